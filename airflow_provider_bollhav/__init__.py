@@ -1,0 +1,1 @@
+"""Run bollhav models under Apache Airflow."""

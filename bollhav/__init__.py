@@ -1,0 +1,1 @@
+"""Time-windowed data models. The public names are in `bollhav.model`, `bollhav.postgres` and `bollhav.mssql`."""

@@ -1,0 +1,1 @@
+"""What a target database must provide, and the steps that all of them share."""

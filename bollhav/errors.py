@@ -1,0 +1,36 @@
+"""Every error that bollhav raises on purpose."""
+
+from collections.abc import Iterable
+
+
+class BollhavError(Exception):
+    """The base of them all. The message names the model, the value and the mend."""
+
+
+class DefinitionError(BollhavError, ValueError):
+    """A model, a model file or a run option is wrong. Running again will not help."""
+
+
+class DataError(BollhavError, ValueError):
+    """A unit's rows cannot land as they are."""
+
+
+class TargetError(BollhavError):
+    """The target database, or a connection to it, is not what the model needs."""
+
+
+class StateError(BollhavError):
+    """The state store cannot be used, or disagrees with the model."""
+
+
+class ModelLockedError(StateError):
+    """Another runner holds a model that has `allow_concurrent_runs=False`."""
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A suggestion to append to a message, or nothing where no name is near."""
+    from difflib import get_close_matches
+
+    by_folded = {name.casefold(): name for name in sorted(known)}
+    near = [repr(by_folded[match]) for match in get_close_matches(word.casefold(), by_folded, n=3, cutoff=0.7)]
+    return f" (did you mean {' or '.join(near)}?)" if near else ""
