@@ -1,0 +1,111 @@
+"""Conformed rows in COPY's two formats."""
+
+from collections.abc import Iterator, Sequence
+from importlib.util import find_spec
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from bollhav.backend.value_types import Kind, LiveColumn, ValueType
+from bollhav.backend.values.buffers import offsets_and_bytes, to_numpy, with_nulls_of
+from bollhav.backend.values.canonical import TEXT, arrow_type
+from bollhav.backend.values.durations import INTERVAL_PARTS
+from bollhav.backend.values.texts import hex_text
+
+HAS_PGPQ = find_spec("pgpq") is not None  # it has no wheel for Linux on ARM
+
+_SLICE_BYTES = 256 * 1024  # small enough for the socket to hold, so the server works while the next is encoded
+_WIRE_INTERVAL = np.dtype([("micros", ">i8"), ("days", ">i4"), ("months", ">i4")])
+_ESCAPES = {"\\": r"\\", "\t": r"\t", "\n": r"\n", "\r": r"\r"}
+
+
+def has_binary_form(column_type: ValueType) -> bool:
+    if column_type.kind is Kind.DECIMAL:
+        return bool(arrow_type(column_type) != TEXT)
+    return column_type.kind is not Kind.OTHER
+
+
+def _slices(rows: pa.Table) -> Iterator[pa.RecordBatch]:
+    size = 16 if rows.num_rows <= 16 else max(16, _SLICE_BYTES * rows.num_rows // max(rows.nbytes, 1))
+    yield from rows.to_batches(size)
+
+
+def binary_chunks(columns: Sequence[LiveColumn], rows: pa.Table) -> Iterator[bytes]:
+    from pgpq import ArrowToPostgresBinaryEncoder
+
+    for position, column in enumerate(columns):
+        if column.type.kind is Kind.INTERVAL or column.type.sql == "JSONB":
+            rewrite = _wire_intervals if column.type.kind is Kind.INTERVAL else _wire_jsonb
+            chunks = [rewrite(chunk) for chunk in rows.column(position).chunks if len(chunk)]
+            rows = rows.set_column(position, column.name, pa.chunked_array(chunks))
+    encoder = ArrowToPostgresBinaryEncoder(rows.schema)
+    yield encoder.write_header()
+    yield from map(encoder.write_batch, _slices(rows))
+    yield encoder.finish()
+
+
+def _wire_jsonb(array: pa.Array) -> pa.Array:
+    return _join("\x01", array)
+
+
+def _wire_intervals(array: pa.Array) -> pa.Array:
+    """pgpq has no encoder for months and days, but it passes bytes through."""
+    parts, wire = to_numpy(array, INTERVAL_PARTS), np.empty(len(array), _WIRE_INTERVAL)
+    wire["micros"], wire["days"], wire["months"] = parts["nanos"] // 1000, parts["days"], parts["months"]
+    return with_nulls_of(array, pa.binary(16), wire.view(np.uint8))
+
+
+def text_chunks(columns: Sequence[LiveColumn], rows: pa.Table) -> Iterator[memoryview]:
+    for batch in _slices(rows):
+        if batch.num_rows:
+            fields = [_field(array, column.type.kind) for column, array in zip(columns, batch.columns, strict=True)]
+            lines = pc.binary_join_element_wise(
+                *fields, pa.scalar("\t", TEXT), null_handling="replace", null_replacement=r"\N"
+            )
+            yield offsets_and_bytes(_join(lines, "\n"))[1]
+
+
+def _join(*pieces: pa.Array | str) -> pa.Array:
+    """The pieces end to end in each row, or NULL where one of them is."""
+    return pc.binary_join_element_wise(
+        *(pa.scalar(piece, TEXT) if isinstance(piece, str) else piece for piece in (*pieces, ""))
+    )
+
+
+def _field(array: pa.Array, kind: Kind) -> pa.Array:
+    match kind:
+        case Kind.TEXT | Kind.JSON | Kind.OTHER:
+            return _replace(array, _ESCAPES)
+        case Kind.TEXT_ARRAY:
+            return _replace(_array_literals(array), _ESCAPES)
+        case Kind.BYTES:
+            return _join(r"\\x", hex_text(array))
+        case Kind.UUID:
+            return hex_text(array)
+        case Kind.TIMESTAMPTZ:
+            return _join(array.view(pa.timestamp("us")).cast(TEXT), "+00")
+        case Kind.INTERVAL:
+            parts = to_numpy(array, INTERVAL_PARTS)
+            months = with_nulls_of(array, pa.int32(), parts["months"].copy()).cast(TEXT)
+            days, micros = pa.array(parts["days"]).cast(TEXT), pa.array(parts["nanos"] // 1000).cast(TEXT)
+            # Every part has its sign, or IntervalStyle sql_standard would spread a leading minus over the rest.
+            signed = [pc.replace_substring(_join("+", part), "+-", "-") for part in (months, days, micros)]
+            return _join(signed[0], " months ", signed[1], " days ", signed[2], " microseconds")
+    return array.cast(TEXT)
+
+
+def _replace(text: pa.Array, replacements: dict[str, str]) -> pa.Array:
+    data = bytes(offsets_and_bytes(text)[1]) if len(text) else b""
+    for old, new in replacements.items():
+        if old.encode() in data:
+            text = pc.replace_substring(text, old, new)
+    return text
+
+
+def _array_literals(lists: pa.Array) -> pa.Array:
+    offsets = lists.offsets.to_numpy()
+    items = lists.values[offsets[0] : offsets[-1]]
+    quoted = _join('"', _replace(items, {"\\": r"\\", '"': r"\""}), '"').fill_null("NULL")
+    relisted = pa.LargeListArray.from_arrays(offsets - offsets[0], quoted, mask=lists.is_null())
+    return _join("{", pc.binary_join(relisted, pa.scalar(",", TEXT)), "}")
