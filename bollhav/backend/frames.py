@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from bollhav.backend.value_types import Kind, LiveColumn
+from bollhav.backend.value_types import LiveColumn
 from bollhav.backend.values.arrays import convert_array
 from bollhav.backend.values.canonical import arrow_type
 from bollhav.backend.values.objects import convert_objects
-from bollhav.backend.values.unfit import Unfit, describe_unfit, refuse
+from bollhav.backend.values.unfit import Unfit, describe_unfit, refuse_nulls
 from bollhav.errors import DataError, did_you_mean
 
 _WHAT_A_FRAME_IS = "a frame is a pandas or Polars DataFrame, an Arrow Table or RecordBatch, or a list of dicts"
@@ -64,11 +64,10 @@ class _Source(NamedTuple):
 
 def _convert(values: Any, column: LiveColumn, tz: tzinfo, keeps_nan: bool) -> Any:
     if isinstance(values, list):
-        array = convert_objects(values, column.type, tz, keep_nan=keeps_nan and column.type.kind is Kind.FLOAT)
+        array = convert_objects(values, column.type, tz, keep_nan=keeps_nan)
     else:
         array = convert_array(values, column.type, tz)
-    if not column.nullable and array.null_count:
-        refuse(array.is_null(), "the column is NOT NULL")
+    refuse_nulls(column, array)
     return array
 
 

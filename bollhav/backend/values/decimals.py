@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bollhav.backend.value_types import ValueType
+from bollhav.backend.value_types import Kind, ValueType
 from bollhav.backend.values.buffers import to_numpy, with_nulls_of
 from bollhav.backend.values.canonical import TEXT, arrow_type
 from bollhav.backend.values.unfit import Refused, convert_either, map_values, wrong_type
@@ -29,11 +29,18 @@ def parse_decimal(text: str) -> Decimal:
     return Decimal(text)
 
 
-def from_decimals(values: list[Any], target: ValueType) -> pa.Array:
-    """Decimal objects as text, which holds every one of them. Decimal('NaN') is NULL, as it is to pandas."""
+def from_decimals(values: list[Any], target: ValueType, keep_nan: bool) -> pa.Array:
+    """Decimal objects as text, which holds every one of them."""
     text = pa.array(list(map(str, values)), TEXT)
-    missing = pc.is_in(text, _MISSING)
-    return pc.if_else(missing, None, text) if missing.true_count else text
+    missing = pc.is_in(text, _MISSING[:1] if keep_nan else _MISSING)
+    if missing.true_count:
+        text = pc.if_else(missing, None, text)
+    return without_exponents(text) if target.kind is Kind.TEXT else text
+
+
+def without_exponents(numbers: pa.Array) -> pa.Array:
+    """Python and Arrow both spell a small decimal as 1E-7."""
+    return _from_text(numbers.cast(TEXT), ValueType("NUMERIC", Kind.DECIMAL))
 
 
 def to_decimal(array: pa.Array, target: ValueType, tz: tzinfo) -> pa.Array:

@@ -23,8 +23,11 @@ from bollhav.backend.values.unfit import Unfit, attempt, convert_groups, map_val
 _NONE = type(None)
 
 
-def convert_objects(values: list[Any], target: ValueType, tz: tzinfo, *, keep_nan: bool = False) -> pa.Array:
-    """Raises Unfit for a value that would not arrive exactly."""
+def convert_objects(values: list[Any], target: ValueType, tz: tzinfo, *, keep_nan: bool = True) -> pa.Array:
+    """Raises Unfit for a value that would not arrive exactly.
+
+    With `keep_nan`, a NaN is a value where it is a Decimal or meant for a float column; otherwise it is NULL.
+    """
     kinds = set(map(type, values))
     if len(kinds) - (_NONE in kinds) <= 1:
         kinds.discard(_NONE)
@@ -45,7 +48,8 @@ def _convert_alike(values: list[Any], kind: type, target: ValueType, tz: tzinfo,
     if issubclass(kind, str):
         array = attempt(lambda part: pa.array(part, TEXT), values, "it is not valid Unicode")
     elif issubclass(kind, float | np.floating):
-        array = pa.array(values, pa.float32() if kind is np.float32 else pa.float64(), from_pandas=not keep_nan)
+        width = pa.float32() if kind is np.float32 else pa.float64()
+        array = pa.array(values, width, from_pandas=not (keep_nan and target.kind is Kind.FLOAT))
     elif target.kind in (Kind.JSON, Kind.TEXT_ARRAY, Kind.OTHER):
         return nested.from_objects(values, target, tz)
     elif issubclass(kind, datetime) and target.kind in (Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMPTZ):
@@ -53,7 +57,7 @@ def _convert_alike(values: list[Any], kind: type, target: ValueType, tz: tzinfo,
     elif issubclass(kind, timedelta) and target.kind is Kind.INTERVAL:
         array = durations.from_timedeltas(values)
     elif issubclass(kind, Decimal):
-        array = decimals.from_decimals(values, target)
+        array = decimals.from_decimals(values, target, keep_nan)
     else:
         array = _exact_array(values, kind, target)
     return convert_array(array, target, tz)

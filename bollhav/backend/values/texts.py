@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from bollhav.backend.value_types import ValueType
 from bollhav.backend.values.buffers import offsets_and_bytes, to_numpy, with_nulls_of
 from bollhav.backend.values.canonical import TEXT
+from bollhav.backend.values.decimals import without_exponents
 from bollhav.backend.values.unfit import Unfit, attempt, convert_either, refuse, wrong_type
 
 _DASHES = [8, 13, 18, 23]
@@ -22,7 +23,7 @@ def to_text(array: pa.Array, target: ValueType, tz: tzinfo) -> pa.Array:
         # Only these have one obvious spelling. A float has not: to pandas, 7 beside a NULL is 7.0.
         if not (pa.types.is_integer(kind) or pa.types.is_decimal(kind) or pa.types.is_date32(kind)):
             raise wrong_type(array, "format it as text first")
-        array = array.cast(TEXT)
+        array = without_exponents(array) if pa.types.is_decimal(kind) else array.cast(TEXT)
     if target.length is not None and _most_bytes(array) > target.length:
         refuse(pc.greater(pc.utf8_length(array), target.length), f"it is longer than {target.length} characters")
     return array

@@ -1,6 +1,7 @@
 """Dates, times of day and timestamps."""
 
 import re
+from contextlib import suppress
 from datetime import datetime, time, tzinfo
 from itertools import repeat
 from operator import attrgetter, is_
@@ -20,7 +21,7 @@ TOO_FINE = "it has more digits of a second than the column; round it first"
 _WALL, _INSTANT = pa.timestamp("us"), pa.timestamp("us", "UTC")
 _CLOCK = r"\d\d:\d\d(:\d\d(\.\d{1,6}0*)?)?"
 _ZONE = r"(Z|[+-]\d\d(:?\d\d){0,2})"
-_ISO_MOMENT = re.compile(rf"\d{{4}}-\d\d-\d\d([T ]{_CLOCK} ?{_ZONE}?)?", re.ASCII)
+ISO_MOMENT = re.compile(rf"\d{{4}}-\d\d-\d\d([T ]{_CLOCK} ?{_ZONE}?)?", re.ASCII)
 _ENDS_IN_ZONE = re.compile(rf":\d\d(\.\d+)?{_ZONE}$")
 _FINER_THAN_MICROS = re.compile(r"\.\d{6}0*[1-9]")
 
@@ -64,21 +65,28 @@ def _check_scale(micros: pa.Array, target: ValueType) -> None:
 
 
 def _from_text(text: pa.Array, target: ValueType, tz: tzinfo) -> pa.Array:
-    zoned = _ENDS_IN_ZONE.search(text[0].as_py() or text.drop_null()[0].as_py())
-    if not zoned or target.kind is Kind.TIMESTAMPTZ:  # Arrow's parser keeps no offset to compare with `tz`
-        try:
-            parsed = text.cast(_INSTANT if zoned else _WALL)
-        except pa.ArrowInvalid:
-            pass
-        else:
-            return to_timestamp(parsed, target, tz)
-    return from_datetimes(map_values(_parse_moment, text.to_pylist()), target, tz)
+    if (parsed := cast_iso_text(text, target)) is not None:
+        return to_timestamp(parsed, target, tz)
+    return from_datetimes(map_values(parse_moment, text.to_pylist()), target, tz)
 
 
-def _parse_moment(text: str) -> datetime:
-    if not _ISO_MOMENT.fullmatch(text):
+def cast_iso_text(text: pa.Array, target: ValueType) -> pa.Array | None:
+    """Timestamps, if Arrow's parser reads all the values and loses nothing that the target needs."""
+    first = text[0].as_py() or text.drop_null()[0].as_py()
+    zoned = _ENDS_IN_ZONE.search(first)
+    if ISO_MOMENT.fullmatch(first) and (not zoned or target.kind is Kind.TIMESTAMPTZ):
+        with suppress(pa.ArrowInvalid):
+            return text.cast(_INSTANT if zoned else _WALL)
+    return None
+
+
+def parse_moment(text: str) -> datetime:
+    if not ISO_MOMENT.fullmatch(text):
         raise Refused(TOO_FINE if _FINER_THAN_MICROS.search(text) else "write it as ISO 8601, as in 2026-04-03 14:30")
-    return datetime.fromisoformat(text)
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError as error:
+        raise Refused(str(error)) from None
 
 
 def refuse_nanoseconds(values: list[Any], attribute: str) -> None:

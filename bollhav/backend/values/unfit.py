@@ -49,6 +49,11 @@ def refuse(bad: Any, reason: str = "") -> None:
         raise Unfit(pc.index(bad, True).as_py(), reason)
 
 
+def refuse_nulls(column: LiveColumn, array: Any) -> None:
+    if not column.nullable and array.null_count:
+        refuse(array.is_null(), "the column is NOT NULL")
+
+
 def wrong_type(array: pa.Array, mend: str = "convert it first") -> Unfit:
     name = str(array.type).removeprefix("large_")
     return Unfit(pc.index(array.is_valid(), True).as_py(), f"a value of type {name} is not taken; {mend}")

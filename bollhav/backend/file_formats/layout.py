@@ -1,0 +1,46 @@
+"""How a file is laid out, and which of its names is which column."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TextIO
+
+from bollhav.errors import DataError, did_you_mean
+
+BLOCK_ROWS = 50_000
+
+
+@dataclass(frozen=True, slots=True)
+class FileLayout:
+    path: Path
+    encoding: str
+    separator: str | None
+    remove_top_rows: int
+    dateformat: str | None
+    decimal: str | None
+
+    def open_text(self) -> TextIO:
+        return self.path.open(encoding=self.encoding, newline="")
+
+
+def _folded(name: str) -> str:
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", name).strip().casefold())
+
+
+def positions_of(wanted: str, names: Sequence[str]) -> list[int]:
+    """Where the name is: as written, or else apart from case, padding, and spaces or hyphens for underscores."""
+    folded = _folded(wanted)
+    exact = [position for position, name in enumerate(names) if name == wanted]
+    return exact or [position for position, name in enumerate(names) if _folded(name) == folded]
+
+
+def find_column(wanted: str, names: Sequence[str], where: str) -> int:
+    positions = positions_of(wanted, names)
+    if len(positions) > 1:
+        raise DataError(f"{where} has {len(positions)} columns named {wanted!r}; rename all but one")
+    if not positions:
+        hint = did_you_mean(wanted, names) or f" (it has {', '.join(repr(name[:40]) for name in names[:20]) or 'none'})"
+        raise DataError(f"{where} has no column {wanted!r}{hint}")
+    return positions[0]
