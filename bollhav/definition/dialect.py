@@ -1,0 +1,89 @@
+"""How each database spells names and values. No driver is needed for this."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from enum import Enum
+from hashlib import blake2b
+
+from bollhav.errors import DefinitionError
+
+
+class Database(Enum):
+    POSTGRES = "POSTGRES"
+    MSSQL = "MSSQL"
+
+
+@dataclass(frozen=True, slots=True)
+class TableName:
+    schema: str | None
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.schema}.{self.name}" if self.schema else self.name
+
+
+def digest(*parts: object) -> str:
+    """Sixteen hex digits that stand for the parts."""
+    return blake2b("\0".join(map(str, parts)).encode(errors="replace"), digest_size=8).hexdigest()
+
+
+class Dialect:
+    """Postgres, whose quoting is the standard's and so also serves a model that names no database."""
+
+    default_schema = "public"
+    name_limit = "63 bytes"
+    instant_type = "TIMESTAMPTZ"
+
+    def fits(self, name: str) -> bool:
+        return len(name.encode()) <= 63
+
+    def quote(self, name: str) -> str:
+        return '"' + name.replace('"', '""') + '"'
+
+    def text(self, value: str) -> str:
+        return "E'" + value.replace("\\", "\\\\").replace("'", "''") + "'"
+
+    def instant(self, moment: datetime) -> str:
+        return f"CAST('{moment.astimezone(UTC).isoformat()}' AS {self.instant_type})"
+
+    def wall_clock(self, moment: datetime) -> str:
+        return f"CAST('{moment.replace(tzinfo=None).isoformat()}' AS TIMESTAMP)"
+
+    def table(self, table: TableName) -> str:
+        return f"{self.quote(table.schema)}.{self.quote(table.name)}" if table.schema else self.quote(table.name)
+
+    def check_name(self, name: str, what: str) -> None:
+        if not name.strip() or "\0" in name:
+            raise DefinitionError(f"{what} {name!r} is empty or holds a NUL character")
+        if not self.fits(name):
+            raise DefinitionError(f"{what} {name!r} is longer than the database's {self.name_limit}; shorten it")
+
+    def own_name(self, stem: str, ending: str = "") -> str:
+        """A name of our own making, shortened with a digest where the database would truncate it."""
+        if self.fits(stem + ending):
+            return stem + ending
+        ending = f"_{digest(stem)}{ending}"
+        while not self.fits(stem + ending):
+            stem = stem[:-1]
+        return stem + ending
+
+
+class _TSql(Dialect):
+    default_schema = "dbo"
+    name_limit = "128 characters"
+    instant_type = "DATETIMEOFFSET"
+
+    def fits(self, name: str) -> bool:
+        return len(name.encode("utf-16-le")) <= 2 * 128
+
+    def quote(self, name: str) -> str:
+        return "[" + name.replace("]", "]]") + "]"
+
+    def text(self, value: str) -> str:
+        return "N'" + value.replace("'", "''") + "'"
+
+    def wall_clock(self, moment: datetime) -> str:
+        return f"CAST('{moment.replace(tzinfo=None).isoformat()}' AS DATETIME2)"
+
+
+DIALECTS: dict[Database | None, Dialect] = {None: Dialect(), Database.POSTGRES: Dialect(), Database.MSSQL: _TSql()}

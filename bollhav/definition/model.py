@@ -1,0 +1,188 @@
+"""The model: what it writes, what it reads, and when."""
+
+import json
+import sys
+from collections.abc import Callable, Mapping, Sequence, Set
+from dataclasses import KW_ONLY, dataclass, field
+from datetime import UTC, tzinfo
+from enum import Enum
+from typing import Any
+
+from bollhav.definition.curfew import Curfew
+from bollhav.definition.dialect import DIALECTS, Dialect, TableName
+from bollhav.definition.names import NameIndex
+from bollhav.definition.people import People
+from bollhav.definition.sources import Source, SourceModel
+from bollhav.definition.state import State
+from bollhav.definition.tags import Tags
+from bollhav.definition.target import Target, WriteMode, with_suffix
+from bollhav.definition.timing import Batch, Contract, Temporality, TimeChunking
+from bollhav.definition.validated import Validated
+from bollhav.errors import DefinitionError, did_you_mean
+
+
+class Materialization(Enum):
+    TABLE = "table"
+    VIEW = "view"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model(Validated):
+    target: Target
+    contract: Contract | None = None
+    batching: Batch | None = None
+    _: KW_ONLY
+    temporality: Temporality = Temporality.TEMPORAL
+    materialization: Materialization = Materialization.TABLE
+    query_builder: str | Callable[..., Any] | None = None
+    read: Callable[..., Any] | None = None
+    tagging: Tags = field(default_factory=Tags)
+    tags: Set[str] = frozenset()
+    state: State | None = None
+    curfew: Curfew | None = None
+    enabled: bool = True
+    description: str | None = None
+    upstream: Sequence[Source] = ()
+    people: People | None = None
+    extra: Mapping[str, Any] = field(default_factory=dict)
+    origin: tuple[str, int] = field(default=("", 0), init=False)  # the file and line that built it
+    producers: Mapping[str, Target] = field(default_factory=dict, init=False)  # by source name; set by planning
+
+    def __repr__(self) -> str:
+        return f"Model({self.name!r})"
+
+    @property
+    def name(self) -> str:
+        """`catalog.schema.name` as declared, with no suffix."""
+        return self.target.declared_name
+
+    @property
+    def is_view(self) -> bool:
+        return self.materialization is Materialization.VIEW
+
+    @property
+    def is_table(self) -> bool:
+        return not self.is_view
+
+    @property
+    def stateful(self) -> bool:
+        return self.state is not None
+
+    @property
+    def chunking(self) -> TimeChunking | None:
+        """How time is cut, or None for a model that is one unit."""
+        return self.batching.time if self.batching else None
+
+    @property
+    def tz(self) -> tzinfo:
+        return self.batching.time.tz if self.batching else UTC
+
+    @property
+    def frame_size(self) -> int:
+        return self.batching.size if self.batching else Batch.size
+
+    @property
+    def write_mode(self) -> WriteMode:
+        return self.target.write_mode or WriteMode.APPEND
+
+    @property
+    def rebuilds(self) -> bool:
+        """Whether the model's one unit replaces every row."""
+        default = self.target.write_mode in (None, WriteMode.RECREATE_PARTITION)
+        return self.is_table and not self.batching and (default or self.target.starts_afresh)
+
+    @property
+    def doubles_if_repeated(self) -> bool:
+        return self.is_table and self.write_mode is WriteMode.APPEND and not self.rebuilds
+
+    @property
+    def foreign_connections(self) -> set[str]:
+        """The `dsn_env_var`s of its source tables that are not on the target's connection."""
+        tables = [source.type for source in self.upstream if isinstance(source.type, SourceModel)]
+        return {table.dsn_env_var for table in tables if table.dsn_env_var} - {self.target.connection}
+
+    def ref(self, name: str, dialect: Dialect | None = None) -> str:
+        """The quoted `schema.table` of a declared input, or of the model itself. A managed one follows the sandbox."""
+        # A query on another connection may be in another dialect, and every database reads the standard's quotes.
+        own = DIALECTS[None] if self.foreign_connections else self.target.dialect
+        return (dialect or own).table(self._table_of(name))
+
+    def lineage(self) -> dict[str, Any]:
+        return {
+            "model": self.name,
+            "kind": self.temporality.value,
+            "upstream": [{"name": it.name, "kind": it.contract.value} for it in self.upstream if it.contract],
+            "sources": [{"name": it.name, "kind": it.type.kind} for it in self.upstream if not it.contract],
+            "inputs_known": bool(self.upstream),
+        }
+
+    def lineage_json(self) -> str:
+        return json.dumps(self.lineage(), indent=2, ensure_ascii=False)
+
+    def lineage_tree(self) -> str:
+        lineage = self.lineage()
+        lines = [f"{self.name} ({lineage['kind']})"]
+        groups = [group for group in ("upstream", "sources") if lineage[group]]
+        for group in groups:
+            branch, indent = ("└─", "   ") if group == groups[-1] else ("├─", "│  ")
+            lines.append(f"{branch} {group}")
+            for item in lineage[group]:
+                lines.append(f"{indent}{'└─' if item is lineage[group][-1] else '├─'} {item['name']} ({item['kind']})")
+        return "\n".join(lines)
+
+    def _table_of(self, name: str) -> TableName:
+        tables = {qualified_name(it): it for it in self.upstream if isinstance(it.type, SourceModel)}
+        source = next((it for it in tables.values() if it.name == name), None)
+        source = source or tables.get(NameIndex(tables).find(name) or "")
+        if source is None:
+            if NameIndex([self.name]).find(name):
+                return self.target.table
+            raise DefinitionError(
+                f"{self.name}: ref({name!r}) is not a table in its upstream list{did_you_mean(name, tables)}"
+            )
+        producer = self.producers.get(source.name)
+        schema, table = (
+            (producer.schema, producer.name) if producer else [None, *qualified_name(source).split(".")][-2:]
+        )
+        if self.target.suffix and (producer or source.contract) and not source.deactivate_for_dev:
+            schema = with_suffix(schema or self.target.dialect.default_schema, self.target.suffix)
+        return TableName(schema, str(table))
+
+    def _validate(self) -> None:
+        self._set("tags", self.tagging.of(self.target) | self.tags)
+        builder = sys._getframe(3)  # past __post_init__ and __init__
+        self._set("origin", (builder.f_code.co_filename, builder.f_lineno))
+        if problem := self._shape_problem() or self._repeat_problem():
+            raise DefinitionError(f"{self.name}: {problem}")
+
+    def _shape_problem(self) -> str | None:
+        if self.batching and self.temporality is Temporality.TIMELESS:
+            return "a TIMELESS model is one unit and takes no batching"
+        if self.batching and self.state and self.state.refresh:
+            return "refresh is for a model with no windows; use lookback to load windows again"
+        if self.is_view and self.query_builder is None:
+            return "a VIEW needs a query_builder"
+        if self.is_view and (self.read or self.target.staging or self.target.starts_afresh):
+            return "a VIEW holds no rows, so it takes no read, staging, truncate_table or recreate_table"
+        names = [qualified_name(source) for source in self.upstream]
+        if len(set(names)) < len(names):
+            return f"source {max(names, key=names.count)!r} is declared twice"
+        return None
+
+    def _repeat_problem(self) -> str | None:
+        if self.chunking and self.doubles_if_repeated and (self.chunking.lookback or self.chunking.fluid):
+            return (
+                f"{'lookback' if self.chunking.lookback else 'FLUID'} needs a write that can be repeated, and APPEND "
+                "would duplicate rows; use UPSERT_NO_DELETE or RECREATE_PARTITION"
+            )
+        return None
+
+
+def qualified_name(source: Source) -> str:
+    """The source's name, with the schema and catalog of its `SourceModel` where the name leaves them out."""
+    name = source.name
+    if isinstance(source.type, SourceModel):
+        for dots, prefix in enumerate((source.type.schema, source.type.catalog)):
+            if prefix and name.count(".") == dots:
+                name = f"{prefix}.{name}"
+    return name

@@ -1,0 +1,124 @@
+"""A model's inputs, and what it demands of the managed ones."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from datetime import timedelta
+from enum import Enum
+from typing import Any, ClassVar
+
+from bollhav.definition.validated import Validated
+from bollhav.errors import DefinitionError
+
+
+class UpstreamContract(Enum):
+    EXISTS = "exists"
+    EXACT = "exact"
+    ENCAPSULATE = "encapsulate"
+    THROUGH = "through"
+    WHOLE = "whole"
+
+
+class FreshnessScope(Enum):
+    LATEST = "latest"
+    ALL = "all"
+
+
+@dataclass(frozen=True)
+class Freshness(Validated):
+    """The newest (LATEST) or every (ALL) upstream window that is read was applied at most `within` ago."""
+
+    within: timedelta
+    scope: FreshnessScope = FreshnessScope.LATEST
+
+    def _validate(self) -> None:
+        if self.within <= timedelta():
+            raise DefinitionError(f"Freshness: within must be positive, not {self.within}")
+
+
+@dataclass(frozen=True)
+class SourceType(Validated):
+    kind: ClassVar[str]
+
+    _: KW_ONLY
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class SourceModel(SourceType):
+    """A table: another model's, or a raw one."""
+
+    kind = "model"
+
+    schema: str | None = None
+    catalog: str | None = None
+    dsn_env_var: str | None = None
+    read_query: str | None = None
+    partitioned_by: str | None = None
+
+
+@dataclass(frozen=True)
+class SourceFile(SourceType):
+    """A CSV, Parquet or JSON Lines file. A relative path starts at the file that defines the model."""
+
+    kind = "file"
+
+    path: str | os.PathLike[str]
+    encoding: str | None = None
+    separator: str | None = None
+    _: KW_ONLY
+    remove_top_rows: int = 0
+    dateformat: str | None = None
+    decimal: str | None = None
+
+
+@dataclass(frozen=True)
+class SourceApi(SourceType):
+    kind = "api"
+
+    base_url: str | None = None
+
+
+@dataclass(frozen=True)
+class SourceHardcoded(SourceType):
+    """Rows written out in the model, as dicts or as a SELECT."""
+
+    kind = "hardcoded"
+
+    rows: Sequence[Mapping[str, Any]] | None = None
+    sql: str | None = None
+
+    def to_dataframe(self, conn: Any = None) -> Any:
+        """The rows as a Polars frame where Polars is installed, else as a pandas one. `sql` runs on `conn`."""
+        from importlib import import_module, util
+
+        rows = self.rows
+        if rows is None:
+            if conn is None:
+                raise DefinitionError("SourceHardcoded(sql=...).to_dataframe needs a connection")
+            cursor = conn.cursor()
+            cursor.execute(self.sql)
+            names = [column[0] for column in cursor.description]
+            rows = [row if isinstance(row, dict) else dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
+        return import_module("polars" if util.find_spec("polars") else "pandas").DataFrame(list(rows))
+
+    def _validate(self) -> None:
+        if (self.rows is None) == (self.sql is None):
+            raise DefinitionError("SourceHardcoded takes either rows or sql")
+
+
+@dataclass(frozen=True)
+class Source(Validated):
+    """One input. With a `contract` it is a managed upstream, whose state gates this model's units."""
+
+    name: str
+    type: SourceType = field(default_factory=SourceModel)
+    contract: UpstreamContract | None = None
+    freshness: Freshness | None = None
+    deactivate_for_dev: bool = False
+
+    def _validate(self) -> None:
+        if self.contract and not isinstance(self.type, SourceModel):
+            raise DefinitionError(f"source {self.name!r}: a {self.type.kind} source has no state to put a contract on")
+        if self.freshness and self.contract in (None, UpstreamContract.EXISTS):
+            raise DefinitionError(f"source {self.name!r}: freshness needs a contract other than EXISTS")
