@@ -1,0 +1,140 @@
+"""Importing a folder of model files."""
+
+import importlib
+import importlib.util
+import os
+import sys
+import threading
+import traceback
+from collections.abc import Iterator
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from types import ModuleType
+
+from bollhav.definition.dialect import digest
+from bollhav.definition.model import Model
+from bollhav.errors import BollhavError, DefinitionError
+
+_importing = threading.RLock()
+_packages: set[str] = set()  # the top-level names that we put in sys.modules
+_found: dict[Path, tuple[list[tuple[Path, int, int]], list[Model]]] = {}
+
+
+def discover(folder: str | Path) -> list[Model]:
+    """Every module-level model, and list of models, under `folder`. Files are imported again only once one changes."""
+    root = Path(folder).resolve()
+    if not root.is_dir():
+        raise DefinitionError(f"there is no folder of models at {root}")
+    files = [(path, (stat := path.stat()).st_mtime_ns, stat.st_size) for path in _python_files(root)]
+    with _importing:
+        if root not in _found or _found[root][0] != files:
+            package = _register_package(root)
+            modules = [_import(package, root, path) for path, *_ in files]
+            _found[root] = (files, _distinct(model for module in modules for model in _models_in(module)))
+        if not _found[root][1]:
+            raise DefinitionError(f"no file under {root} defines a Model at module level")
+        return list(_found[root][1])
+
+
+def _python_files(root: Path) -> Iterator[Path]:
+    for folder, subfolders, names in os.walk(root, followlinks=True):
+        subfolders[:] = sorted(name for name in subfolders if not _is_foreign(Path(folder, name)))
+        yield from (Path(folder, name) for name in sorted(names) if name.endswith(".py") and not name.startswith("."))
+
+
+def _is_foreign(folder: Path) -> bool:
+    return folder.name.startswith(".") or folder.name == "__pycache__" or (folder / "pyvenv.cfg").exists()
+
+
+def _register_package(root: Path) -> str:
+    """Makes the folder a package, under its own name unless that belongs to something else."""
+    if str(root.parent) not in sys.path:
+        sys.path.append(str(root.parent))
+    importlib.invalidate_caches()
+    name = root.name
+    if name not in _packages and not _is_free_for(name, root):
+        name = f"bollhav_models_{digest(root)}"
+    if name in _packages:
+        for loaded in [loaded for loaded in sys.modules if loaded.partition(".")[0] == name]:
+            del sys.modules[loaded]
+    _packages.add(name)
+    if name not in sys.modules:
+        if (root / "__init__.py").exists():
+            _execute(name, root / "__init__.py")
+        else:
+            sys.modules[name] = importlib.util.module_from_spec(ModuleSpec(name, None, is_package=True))
+            sys.modules[name].__path__ = [str(root)]
+    return name
+
+
+def _is_free_for(name: str, root: Path) -> bool:
+    if not name.isidentifier():
+        return False
+    places = getattr(sys.modules.get(name), "__path__", None)
+    if name not in sys.modules:
+        spec = importlib.util.find_spec(name)
+        places = spec.submodule_search_locations if spec else [str(root)]
+    return any(Path(place).resolve() == root for place in places or ())
+
+
+def _import(package: str, root: Path, path: Path) -> ModuleType:
+    parts = path.relative_to(root).with_suffix("").parts
+    parts = parts[:-1] if parts[-1] == "__init__" else parts
+    name = ".".join((package, *(part.replace(".", "_dot_") for part in parts)))
+    loaded = sys.modules.get(name)
+    if loaded is not None and getattr(loaded, "__file__", None) == str(path):
+        return loaded
+    # By path, since import statements cannot reach `orders.v2.py`, or `raw.py` beside `raw/`.
+    if "." in "".join(parts) or path.with_suffix("").is_dir():
+        return _execute(f"{name}_file", path)
+    try:
+        return importlib.import_module(name)
+    except (Exception, SystemExit) as error:
+        raise _broken(path, error) from error
+
+
+def _execute(name: str, path: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(name, path)
+    assert spec and spec.loader
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except (Exception, SystemExit) as error:
+        del sys.modules[name]
+        raise _broken(path, error) from error
+    return module
+
+
+def _broken(path: Path, error: BaseException) -> DefinitionError:
+    if isinstance(error, SyntaxError):
+        return DefinitionError(f"{error.filename or path}, line {error.lineno}: SyntaxError: {error.msg}")
+    at_module_level = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.name == "<module>"]
+    in_project = [frame for frame in at_module_level if "site-packages" not in frame.filename] or at_module_level
+    place = f"{in_project[-1].filename}, line {in_project[-1].lineno}" if in_project else path
+    kind = "" if isinstance(error, BollhavError) else f"{type(error).__name__}: "
+    return DefinitionError(f"{place}: {kind}{error}")
+
+
+def _models_in(module: ModuleType) -> Iterator[tuple[Model, ModuleType]]:
+    for value in vars(module).values():
+        items = value if isinstance(value, list | tuple) else (value,)
+        yield from ((item, module) for item in items if isinstance(item, Model))
+
+
+def _distinct(found: Iterator[tuple[Model, ModuleType]]) -> list[Model]:
+    by_name: dict[str, tuple[Model, ModuleType]] = {}
+    for model, module in found:
+        first, first_module = by_name.setdefault(model.name, (model, module))
+        # A file that is imported under two names builds each of its models twice, on the same line.
+        imported_twice = first.origin == model.origin and first_module is not module and _imported_twice(model)
+        if first is not model and not imported_twice:
+            places = " and ".join(f"{it.origin[0]}, line {it.origin[1]}" for it in (first, model))
+            raise DefinitionError(f"two models write {model.name}: {places}")
+    return [model for model, _ in by_name.values()]
+
+
+def _imported_twice(model: Model) -> bool:
+    return (
+        sum(getattr(module, "__dict__", {}).get("__file__") == model.origin[0] for module in [*sys.modules.values()])
+        > 1
+    )

@@ -1,0 +1,162 @@
+"""One model's share of a run: the object that users' functions are handed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import Any, Protocol
+from uuid import UUID, uuid4
+
+from bollhav.definition.dialect import Dialect
+from bollhav.definition.model import Model
+from bollhav.definition.state import StateMode
+from bollhav.errors import BollhavError, DefinitionError
+from bollhav.intervals import ALL_TIME, Spans, TZInterval
+from bollhav.planning.options import RunOptions
+from bollhav.planning.windows import Calendar
+
+_PLACEHOLDER = re.compile(r"""\{\{\s*(?:(since|until)|ref\(\s*(['"])(.+?)\2\s*\))\s*\}\}""")
+
+
+class Host(Protocol):
+    """The engine's side of a run: its connections."""
+
+    def connection(self, run: ModelRun, dsn_env_var: str | None) -> Any: ...
+
+    def stream(self, run: ModelRun, query: Any, params: Any, dsn_env_var: str | None) -> Iterator[Any]: ...
+
+
+class ModelRun:
+    """`window` is the stretch of time in question, and `intervals` its units. Both are in the model's zone.
+
+    A model with no windows has the window None and the one interval None.
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        window: TZInterval | None = None,
+        intervals: Sequence[TZInterval | None] | None = None,
+        run_id: UUID | None = None,
+        is_reload: bool = False,
+        is_latest: bool = False,
+        is_backfill: bool = False,
+        *,
+        options: RunOptions | None = None,
+        now: datetime | None = None,
+    ) -> None:
+        if options is None:
+            window = window or Spans(intervals or ()).hull
+            since, until = (window.start, window.end) if window else (None, None)
+            options = RunOptions(latest=is_latest and not window, backfill=is_backfill, since=since, until=until)
+        self.model = model
+        self.options = options
+        self.now = now or datetime.now(UTC)
+        self.run_id = run_id or uuid4()
+        self.is_reload = is_reload
+        self.is_latest = is_latest or options.latest
+        self.is_backfill = is_backfill or options.backfill
+        self.window = window
+        self.due: TZInterval | None = None  # its share of `options.data_interval`
+        self.notes: list[str] = []  # what the user should hear about this run
+        self.host: Host | None = None
+        self._intervals = intervals
+
+    def __repr__(self) -> str:
+        return f"ModelRun({self.model.name!r}, {self.window})"
+
+    @property
+    def intervals(self) -> Sequence[TZInterval | None]:
+        if self._intervals is None:
+            if self.calendar is None:
+                return (None,)
+            self._intervals = self.for_user(self.calendar.grid.cut(self.window) if self.window else ())
+        return self._intervals
+
+    @intervals.setter
+    def intervals(self, intervals: Sequence[TZInterval | None]) -> None:
+        self._intervals = intervals
+
+    @property
+    def conn(self) -> Any:
+        """The target connection. Inside a unit it is in the unit's transaction."""
+        return self._host().connection(self, None)
+
+    def source_conn(self, dsn_env_var: str) -> Any:
+        """The connection that a `dsn_env_var` names. It is opened once for the run and closed by it."""
+        return self._host().connection(self, dsn_env_var)
+
+    def query(self, query: Any, params: Any = None, *, dsn_env_var: str | None = None) -> Iterator[Any]:
+        """Streams a SELECT as Arrow tables of `Batch.size` rows, from the target or from a source's connection."""
+        return self._host().stream(self, query, params, dsn_env_var)
+
+    def ref(self, name: str) -> str:
+        return self.model.ref(name)
+
+    def resolve_query(self, since: datetime | None = None, until: datetime | None = None) -> Any:
+        """The model's query for one window: a string, or the psycopg Composable that its function returns."""
+        builder = self.model.query_builder
+        query = builder(self, since, until) if callable(builder) else builder
+        return self.render(query, since, until, self.model.target.dialect) if isinstance(query, str) else query
+
+    def render(self, query: str, since: datetime | None, until: datetime | None, dialect: Dialect) -> str:
+        """Fills in `{{ since }}`, `{{ until }}` and `{{ ref('name') }}`. All other text stays as it is."""
+
+        def fill(match: re.Match[str]) -> str:
+            if match[3]:
+                return self.model.ref(match[3], dialect)
+            bound = since if match[1] == "since" else until
+            if bound is None:
+                raise DefinitionError(f"{self.model.name}: its query uses {match[0]}, but it has no window")
+            return dialect.instant(bound)
+
+        return _PLACEHOLDER.sub(fill, query)
+
+    @cached_property
+    def calendar(self) -> Calendar | None:
+        return Calendar(self.model, self.model.chunking, self.now) if self.model.chunking else None
+
+    @property
+    def wants_state(self) -> bool:
+        return self.model.stateful and not self.options.state_disabled
+
+    def state_mode(self, stateful: bool) -> StateMode:
+        declared = self.model.state.mode if self.model.state and stateful else StateMode.DISCOVER
+        return self.options.state_mode or declared
+
+    def redoes(self, stateful: bool) -> bool:
+        """Whether the user has asked for windows that already landed to be loaded again."""
+        return self.is_reload or self.state_mode(stateful) is not StateMode.DISCOVER
+
+    def scope(self, stateful: bool, first_recorded: datetime | None = None) -> TZInterval | None:
+        """The stretch of time that the run mode picks, before any lookback. None where nothing is due."""
+        calendar = self.calendar
+        if calendar is None:
+            return ALL_TIME
+        mode = self.state_mode(stateful)
+        if self.is_reload:
+            return calendar.whole_contract(first_recorded)
+        if self.options.data_interval:
+            return self.due
+        if self.options.backfill:
+            return calendar.backfill(self.options, first_recorded)
+        if self.options.latest or self.options.window_override or mode is StateMode.BULLDOZER:
+            return calendar.latest()
+        if (stateful or mode is StateMode.TORCH) and (calendar.begin or first_recorded):
+            return calendar.whole_contract(first_recorded)
+        return calendar.latest()
+
+    def for_user(self, units: Sequence[TZInterval]) -> tuple[TZInterval | None, ...]:
+        """Units as users see them: in the model's zone, and None for the one unit of a model with no windows."""
+        return tuple(None if unit == ALL_TIME else unit.astimezone(self.model.tz) for unit in units)
+
+    def _host(self) -> Host:
+        if self.host is None:
+            raise BollhavError(f"{self.model.name}: connections are there only while the model runs")
+        return self.host
+
+
+def mentions_window(query: str) -> bool:
+    return any(match[1] for match in _PLACEHOLDER.finditer(query))
