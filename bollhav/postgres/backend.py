@@ -1,0 +1,221 @@
+"""The Backend for a psycopg 3 connection."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import tzinfo
+from typing import TYPE_CHECKING, Any
+
+import psycopg
+from psycopg import errors
+from psycopg.pq import TransactionStatus
+from psycopg.rows import tuple_row
+from psycopg.sql import Composable
+
+from bollhav.backend.base import ARRIVAL, Backend, LiveTable
+from bollhav.backend.value_types import LiveColumn, ValueType
+from bollhav.definition.dialect import Database, TableName, digest
+from bollhav.definition.target import Column, Staging
+from bollhav.errors import TargetError
+from bollhav.postgres.named_sql import named_statements
+from bollhav.postgres.queries import insert_query
+from bollhav.postgres.types import value_type
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_SQL = named_statements(__package__, "catalog.sql")
+_MADE_BY_US = "z_bollhav_made_this"
+
+# COMMIT runs a held cursor to its end, and this one fails. So a body that commits is rolled back instead of
+# publishing half a window, and only `commit` below, which closes the cursor first, gets through.
+_BEGIN = (
+    "BEGIN ISOLATION LEVEL READ COMMITTED; DECLARE z_bollhav_unit NO SCROLL CURSOR WITH HOLD "
+    "FOR SELECT current_setting('bollhav: the body of a unit must not commit')"
+)
+
+
+def lock_key(*parts: object) -> int:
+    """An advisory lock's signed 64-bit key."""
+    return int.from_bytes(bytes.fromhex(digest(*parts)), signed=True)
+
+
+class PostgresBackend(Backend):
+    database = Database.POSTGRES
+    conn: psycopg.Connection[Any]
+
+    def __init__(self, conn: Any) -> None:
+        if not isinstance(conn, psycopg.Connection):
+            raise TargetError(
+                f"Postgres needs a psycopg 3 connection, not {type(conn).__module__}.{type(conn).__name__}"
+            )
+        super().__init__(conn)
+        self._cursor: psycopg.RawCursor[tuple[Any, ...]] = psycopg.RawCursor(conn, row_factory=tuple_row)
+
+    @contextmanager
+    def borrowed(self) -> Iterator[None]:
+        if self.in_transaction:
+            raise TargetError(
+                "the connection has an open transaction; commit it first, or connect with autocommit=True"
+            )
+        was_autocommit, self.conn.autocommit = self.conn.autocommit, True
+        try:
+            yield
+        finally:
+            if self.conn.info.transaction_status is TransactionStatus.IDLE:
+                self.conn.autocommit = was_autocommit
+
+    def execute(self, sql: str) -> int:
+        return self._cursor.execute(sql.encode(self.conn.info.encoding), prepare=False).rowcount
+
+    def rows(self, sql: str) -> list[tuple[Any, ...]]:
+        return self._cursor.execute(sql.encode(self.conn.info.encoding), prepare=False).fetchall()
+
+    def bound(self, sql: str, *values: object) -> list[tuple[Any, ...]]:
+        """Runs a statement whose values are `$1`, `$2` ..., and returns its rows, if it has any."""
+        cursor = self._cursor.execute(sql.encode(self.conn.info.encoding), values, binary=True)
+        return cursor.fetchall() if cursor.pgresult and cursor.pgresult.nfields else []
+
+    def begin(self, lock: str | None = None) -> None:
+        self.execute(f"{_BEGIN}; SELECT pg_advisory_xact_lock({lock_key(lock)})" if lock else _BEGIN)
+
+    def commit(self, last_statement: str | None = None) -> None:
+        try:
+            self.execute(f"CLOSE z_bollhav_unit; {last_statement or ''}; COMMIT")
+        except errors.InvalidCursorName:
+            raise TargetError("the unit's transaction has ended; a body must not commit or roll back") from None
+
+    def rollback(self) -> None:
+        with suppress(psycopg.Error):
+            if self.conn.info.transaction_status is TransactionStatus.ACTIVE:
+                self.cancel()
+                self.conn.close()  # it was interrupted in mid-statement, and its replies are out of step
+            elif self.in_transaction:
+                self.conn.rollback()
+
+    @property
+    def in_transaction(self) -> bool:
+        return self.conn.pgconn.transaction_status in (TransactionStatus.INTRANS, TransactionStatus.INERROR)
+
+    @property
+    def closed(self) -> bool:
+        return self.conn.closed
+
+    def same_database(self, other: Backend) -> bool:
+        """Whether `other` can write this connection's tables in its own transactions."""
+        if not isinstance(other, PostgresBackend):
+            return False
+        mine, theirs = self.conn.info, other.conn.info
+        return all(getattr(mine, part) == getattr(theirs, part) for part in ("host", "port", "dbname", "user"))
+
+    def lock(self, name: str) -> None:
+        self.execute(f"SELECT pg_advisory_xact_lock({lock_key(name)})")
+
+    def cancel(self) -> None:
+        with suppress(psycopg.Error):
+            self.conn.cancel_safe(timeout=10)
+
+    def is_transient(self, error: BaseException) -> bool:
+        return isinstance(error, errors.DeadlockDetected | errors.SerializationFailure)
+
+    def is_duplicate_key(self, error: BaseException) -> bool:
+        return isinstance(error, errors.UniqueViolation)
+
+    def describe(self, table: TableName) -> LiveTable | None:
+        for is_view, columns, keys, indexes, ours in self.bound(
+            _SQL["describe"], table.schema, table.name, _MADE_BY_US
+        ):
+            live = {
+                name: LiveColumn(name, value_type(sql), nullable, default) for name, sql, nullable, default in columns
+            }
+            return LiveTable(is_view, live, [frozenset(key) for key in keys], frozenset(indexes), ours)
+        return None
+
+    def result_types(self, sql: str) -> dict[str, str]:
+        """The name and type of each column that the last statement in `sql` returns."""
+        self.execute(sql)
+        while self._cursor.nextset():
+            pass
+        result = self._cursor.pgresult
+        assert result is not None
+        names = [column.name for column in self._cursor.description or ()]
+        fields = range(result.nfields)
+        types = self.bound(_SQL["result_types"], [*map(result.ftype, fields)], [*map(result.fmod, fields)])
+        return {name: sql_type for name, (sql_type,) in zip(names, types, strict=True)}
+
+    def has_schema(self, schema: str) -> bool:
+        return bool(self.bound("SELECT 1 FROM pg_namespace WHERE nspname = $1", schema))
+
+    def value_type(self, column: Column) -> ValueType:
+        return value_type(column.sql_type)
+
+    def create_table(self, table: TableName, columns: Sequence[Column], keys: Sequence[str]) -> None:
+        # A constraint marks it, because that travels with a dump and goes when the table is dropped.
+        parts = [*map(self.column_sql, columns), *keys, f"CONSTRAINT {_MADE_BY_US} CHECK (true)"]
+        self.execute(f"CREATE TABLE {self.dialect.table(table)} ({', '.join(parts)})")
+        for column in columns:
+            if column.description:
+                name = f"{self.dialect.table(table)}.{self.dialect.quote(column.name)}"
+                self.execute(f"COMMENT ON COLUMN {name} IS {self.dialect.text(column.description)}")
+
+    def alter_type_sql(self, table: TableName, column: Column) -> str:
+        name, sql = self.dialect.quote(column.name), self.value_type(column).sql
+        return f"ALTER TABLE {self.dialect.table(table)} ALTER COLUMN {name} TYPE {sql} USING {name}::{sql}"
+
+    def replace_view(self, view: TableName, query: str) -> None:
+        name = self.dialect.table(view)
+        try:
+            with self.conn.transaction():
+                self.execute(f"CREATE OR REPLACE VIEW {name} AS {query}")
+        except errors.InvalidTableDefinition:  # its columns have changed, which takes a new view
+            grants = self.bound(_SQL["grants"], name)
+            self.execute(f"DROP VIEW {name}")
+            self.execute(f"CREATE VIEW {name} AS {query}")
+            for (grant,) in grants:
+                self.execute(grant)
+
+    def drop_schemas(self, schemas: Sequence[str]) -> None:
+        if outside := [name for (name,) in self.bound(_SQL["dependants_outside"], list(schemas))]:
+            raise TargetError(f"dropping {', '.join(schemas)} would take {', '.join(outside)} along; drop that first")
+        self.execute(f"DROP SCHEMA {self.names(schemas)} CASCADE")
+
+    def load(self, table: TableName, columns: Sequence[LiveColumn], rows: pa.Table) -> None:
+        from bollhav.postgres.copy import copy_rows
+
+        copy_rows(self.conn, self.dialect.table(table), columns, rows)
+
+    def insert_query(self, table: TableName, columns: Sequence[LiveColumn], query: str, tz: tzinfo) -> int:
+        return insert_query(self, table, columns, query, tz)
+
+    def stream(self, query: Any, params: Any, size: int) -> Iterator[pa.Table]:
+        from bollhav.postgres.stream import stream_rows
+
+        return stream_rows(self.conn, self.as_text(query), params, size)
+
+    def create_stage(self, stage: TableName, columns: Sequence[LiveColumn], staging: Staging | None) -> TableName:
+        if staging and (staging.schema or staging.table_prefix or staging.keep_after_apply):
+            kind = "" if getattr(staging, "logged", False) else "UNLOGGED"
+        else:
+            kind, stage = "TEMPORARY", TableName("pg_temp", stage.name)
+        parts = [f"{self.dialect.quote(column.name)} {column.type.sql}" for column in columns]
+        self.execute(
+            f"CREATE {kind} TABLE {self.dialect.table(stage)} "
+            f"({', '.join(parts)}, {ARRIVAL} BIGINT GENERATED ALWAYS AS IDENTITY (CACHE 1000))"
+        )
+        return stage
+
+    def upsert(self, table: TableName, stage: TableName, columns: Sequence[LiveColumn], key: Sequence[str]) -> None:
+        names = [column.name for column in columns]
+        others = [name for name in names if name not in key]
+        old, new = self.names(others, "present."), self.names(others, "excluded.")
+        # Rows are compared by their bytes, which works for types that have no `=`.
+        update = f"UPDATE SET ({self.names(others)}) = ROW({new}) WHERE record_image_ne(ROW({old}), ROW({new}))"
+        self.execute(
+            f"INSERT INTO {self.dialect.table(table)} AS present ({self.names(names)}) "
+            f"SELECT {self.names(names)} FROM {self.dialect.table(stage)} "
+            f"ON CONFLICT ({self.names(key)}) DO {update if others else 'NOTHING'}"
+        )
+
+    def as_text(self, query: Any) -> str:
+        return query.as_string(self.conn) if isinstance(query, Composable) else str(query)

@@ -1,0 +1,78 @@
+"""INSERT ... SELECT that changes no value. By itself Postgres would round a number or drop a time to make it fit."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from datetime import datetime, tzinfo
+from typing import TYPE_CHECKING
+
+from psycopg import errors
+
+from bollhav.backend.value_types import Kind, LiveColumn, ValueType
+from bollhav.definition.dialect import TableName
+from bollhav.errors import DataError, did_you_mean
+from bollhav.postgres.types import value_type
+
+if TYPE_CHECKING:
+    from bollhav.postgres.backend import PostgresBackend
+
+_NUMBERS = (Kind.INTEGER, Kind.FLOAT, Kind.DECIMAL)
+_TIMES = (Kind.DATE, Kind.TIME, Kind.TIMESTAMP, Kind.TIMESTAMPTZ, Kind.INTERVAL)
+_REFUSAL = re.compile(r"z_bollhav (\d+) (.*)\"", re.DOTALL)
+
+
+def insert_query(
+    backend: PostgresBackend, table: TableName, columns: Sequence[LiveColumn], query: str, tz: tzinfo
+) -> int:
+    source = f"(\n{query.strip().rstrip(';')}\n) AS source"
+    given = backend.result_types(f"SET LOCAL TIME ZONE {_zone(backend, tz)}; SELECT * FROM {source} LIMIT 0")
+    values = []
+    for number, column in enumerate(columns):
+        if column.name not in given:
+            raise DataError(f"its query has no column {column.name!r}{did_you_mean(column.name, given)}")
+        value = f"source.{backend.dialect.quote(column.name)}"
+        values.append(_exactly(value, value_type(given[column.name]), column.type, number))
+    names = backend.names([column.name for column in columns])
+    try:
+        return backend.execute(
+            f"INSERT INTO {backend.dialect.table(table)} ({names}) SELECT {', '.join(values)} FROM {source}"
+        )
+    except errors.UndefinedObject as error:
+        if not (refusal := _REFUSAL.search(error.diag.message_primary or "")):
+            raise
+        column = columns[int(refusal[1])]
+        raise DataError(
+            f"column {column.name!r} is {column.type.sql} but the query gives {refusal[2]!r}; round or cast it there"
+        ) from None
+
+
+def _zone(backend: PostgresBackend, tz: tzinfo) -> str:
+    """The model's zone, so that the query's own dates and zoneless times are read in it too."""
+    if key := getattr(tz, "key", None):
+        return backend.dialect.text(key)
+    offset = datetime.now(tz).utcoffset()
+    return str(offset.total_seconds() / 3600 if offset else 0)
+
+
+def _exactly(value: str, given: ValueType, wanted: ValueType, number: int) -> str:
+    cast = f"CAST({value} AS {wanted.sql})"
+    if given == wanted:
+        return value
+    if wanted.kind is Kind.TEXT and wanted.length:
+        fits = f"char_length({value}::text) <= {wanted.length}"
+    elif given.kind is Kind.FLOAT and wanted.kind is Kind.DECIMAL:
+        fits = f"{cast} = {value}::numeric"  # at the 15 digits that a float is good for
+    elif wanted.kind is Kind.FLOAT:
+        fits = f"{cast}::float8::text::numeric = {value}" if given.kind is Kind.INTEGER else "true"
+    elif (given.kind in _NUMBERS and wanted.kind in _NUMBERS) or (given.kind in _TIMES and wanted.kind in _TIMES):
+        fits = f"CAST({cast} AS {given.sql}) = {value}"
+    elif given.kind is Kind.TEXT and wanted.kind in (Kind.DECIMAL, Kind.DATE):
+        fits = f"{cast} = {value}::{'numeric' if wanted.kind is Kind.DECIMAL else 'timestamp'}"
+    elif wanted.sql.startswith(("BIT", "VARBIT")):
+        return f"{value}::varbit"  # an explicit cast would cut it to length, where assignment refuses
+    else:
+        return cast
+    # SQL has no RAISE, but the error for an unknown setting repeats its name.
+    refuse = f"CAST(current_setting('z_bollhav {number} ' || left({value}::text, 200)) AS {wanted.sql})"
+    return f"CASE WHEN NOT ({fits}) THEN {refuse} ELSE {cast} END"
