@@ -1,0 +1,1 @@
+"""The z_bollhav schema: its format, the library, each model's rows, claims and errors. All state SQL is here."""

@@ -1,0 +1,64 @@
+-- Format 1 of the state schema. Other programs share `library`, `errors` and the per-model tables, so those may
+-- only gain columns with defaults, and indexes.
+
+-- name: create_shared_tables
+CREATE TABLE IF NOT EXISTS {schema}.library (
+    full_name text PRIMARY KEY,
+    upstream text[] NOT NULL,
+    sources jsonb NOT NULL DEFAULT '[]',
+    model_type text NOT NULL,
+    state_schema text,
+    state_table text,
+    temporality text NOT NULL DEFAULT 'temporal',
+    fixed_intervals boolean NOT NULL DEFAULT true,
+    metadata jsonb NOT NULL DEFAULT jsonb_build_object(),
+    last_seen timestamptz NOT NULL DEFAULT now()
+);
+CREATE TABLE IF NOT EXISTS {schema}.errors (
+    id bigserial PRIMARY KEY,
+    full_name text NOT NULL,
+    run_id uuid NOT NULL,
+    since timestamptz,
+    until timestamptz,
+    error_type text NOT NULL,
+    error_message text,
+    traceback text,
+    created_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX IF NOT EXISTS errors_full_name_idx ON {schema}.errors (full_name);
+CREATE INDEX IF NOT EXISTS errors_created_at_idx ON {schema}.errors (created_at DESC);
+CREATE TABLE {schema}.progress (
+    full_name text PRIMARY KEY,
+    grid text NOT NULL,
+    -- The start and end of each stretch that has rows. It is trusted while the last two columns still hold.
+    filled timestamptz[] NOT NULL,
+    horizon timestamptz,
+    query_digest text,
+    reset_key text,
+    library_seen timestamptz NOT NULL,
+    rows_deleted bigint NOT NULL
+);
+CREATE TABLE {schema}.format (version integer PRIMARY KEY);
+INSERT INTO {schema}.format VALUES (1)
+
+-- name: create_model_table
+CREATE TABLE {table} (
+    id bigserial PRIMARY KEY,
+    model_name text NOT NULL,
+    run_id uuid NOT NULL,
+    since timestamptz,
+    until timestamptz,
+    status text NOT NULL,
+    blocked_reason text,
+    applied_at timestamptz,
+    temporality text NOT NULL DEFAULT 'temporal',
+    UNIQUE (since, until)
+);
+CREATE UNIQUE INDEX "{digest}_oneshot_idx" ON {table} ((since IS NULL)) WHERE since IS NULL
+
+-- name: extend_model_table
+-- `receipt` is the token of a unit's attempts. It is set by the first claim and cleared on apply or reset.
+ALTER TABLE {table}
+    ADD COLUMN IF NOT EXISTS receipt uuid DEFAULT NULL,
+    ADD COLUMN IF NOT EXISTS started_at timestamptz DEFAULT NULL;
+CREATE INDEX IF NOT EXISTS "{digest}_status_until_idx" ON {table} (status, until)

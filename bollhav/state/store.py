@@ -1,0 +1,123 @@
+"""One environment's state schema, on one connection."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+from uuid import UUID
+
+from bollhav.backend.tables import ddl_lock, ensure_schema
+from bollhav.definition.dialect import TableName
+from bollhav.definition.names import NameIndex
+from bollhav.definition.target import with_suffix
+from bollhav.errors import StateError, did_you_mean
+from bollhav.intervals import ALL_TIME, Spans, TZInterval
+from bollhav.planning.owed import Progress
+from bollhav.postgres.backend import PostgresBackend
+from bollhav.postgres.named_sql import named_statements
+from bollhav.state.library import Description, Entry, name_digest
+
+SCHEMA = "z_bollhav"
+FORMAT_VERSION = 1
+
+_DDL = named_statements(__package__, "schema.sql")
+_SQL = named_statements(__package__, "store.sql")
+
+
+class StateStore:
+    """`conn` is a psycopg connection in autocommit. Reading needs no right to write, and creates nothing."""
+
+    def __init__(self, conn: Any, suffix: str | None = None) -> None:
+        self.backend = PostgresBackend(conn)
+        self.suffix = suffix
+        self.schema = with_suffix(SCHEMA, suffix)
+        self.backend.dialect.check_name(self.schema, "the state schema")
+        self._quoted = self.backend.dialect.quote(self.schema)
+        self._present: set[str] = set()
+
+    def exists(self) -> bool:
+        """Whether there is a library to read."""
+        if "format" not in self._present:
+            present = {name for (name,) in self._run("tables_present", self.schema)}
+            if "format" in present and (version := self._run("format_version")[0][0]) > FORMAT_VERSION:
+                raise StateError(f"{self.schema} has format {version}, from a later release; upgrade this one")
+            self._present = present
+        return "library" in self._present
+
+    def ensure(self) -> None:
+        if not self._is_complete():
+            with self.backend.transaction(ddl_lock(self.schema)):
+                if not self._is_complete():
+                    ensure_schema(self.backend, self.schema, self.suffix)
+                    self.backend.execute(_DDL["create_shared_tables"].format(schema=self._quoted))
+
+    def ensure_model_table(self, name: str, table: TableName) -> None:
+        """Call it in a transaction that holds the model's lock."""
+        names = {"table": self.backend.dialect.table(table), "digest": name_digest(name)}
+        live = self.backend.describe(table)
+        if live is None:
+            self.backend.execute(_DDL["create_model_table"].format(**names))
+        if live is None or "receipt" not in live.columns:
+            self.backend.execute(_DDL["extend_model_table"].format(**names))
+
+    def entry(self, full_name: str) -> Entry | None:
+        return next(iter(self._entries("full_name = $1", full_name)), None)
+
+    def entries(self) -> list[Entry]:
+        return self._entries("true")
+
+    def find(self, name: str) -> Entry | None:
+        """The model that a name means, where the name may leave out the catalog."""
+        return self.entry(name) or (self.entry(found) if (found := NameIndex(self.names()).find(name)) else None)
+
+    def names(self) -> list[str]:
+        return [name for (name,) in self._run("names")] if self.exists() else []
+
+    def near_names(self, name: str) -> str:
+        """A suggestion for a name that is not registered."""
+        return did_you_mean(name, (".".join(it.split(".")[-1 - name.count(".") :]) for it in self.names()))
+
+    def register(self, name: str, table: TableName, it: Description) -> None:
+        sources, metadata = json.dumps(it.sources), json.dumps(it.metadata)
+        values = (it.model_type, table.schema, table.name, it.temporality, it.fixed_intervals, metadata)
+        self._run("register", name, it.upstream, sources, *values)
+
+    def save_progress(self, name: str, progress: Progress, rows_deleted: int) -> None:
+        filled = [bound for span in progress.filled for bound in (span.start, span.end)]
+        values = (progress.horizon, progress.query_digest, progress.reset_key, rows_deleted)
+        self._run("save_progress", name, progress.grid, filled, *values)
+
+    def record_error(
+        self, name: str, run_id: UUID, unit: TZInterval | None, kind: str, message: str, trace: str
+    ) -> None:
+        since, until = (unit.start, unit.end) if unit and unit != ALL_TIME else (None, None)
+        self._run("record_error", name, run_id, since, until, kind, message, trace)
+
+    def _is_complete(self) -> bool:
+        return self.exists() and "format" in self._present
+
+    def _entries(self, which: str, *values: object) -> list[Entry]:
+        if not self.exists():
+            return []
+        progress = f"{self._quoted}.progress" if "format" in self._present else _SQL["no_progress"]
+        sql = _SQL["entries"].format(schema=self._quoted, progress=progress, which=which)
+        return [_entry(*row) for row in self.backend.bound(sql, *values)]
+
+    def _run(self, statement: str, *values: object) -> list[tuple[Any, ...]]:
+        return self.backend.bound(_SQL[statement].format(schema=self._quoted), *values)
+
+
+def _entry(name: str, *row: Any) -> Entry:
+    upstream, sources, model_type, schema, table, temporality, fixed, metadata, last_seen, seen_lately = row[:10]
+    grid, filled, horizon, query_digest, reset_key, ours, rows_deleted = row[10:]
+    spans = Spans(map(TZInterval, filled[::2], filled[1::2])) if filled else Spans()
+    return Entry(
+        name,
+        Description(upstream or [], sources or [], model_type, temporality, fixed, metadata or {}),
+        TableName(schema, table) if table else None,
+        last_seen,
+        seen_lately,
+        Progress(grid, spans, horizon, query_digest, reset_key),
+        bool(ours),
+        rows_deleted,
+    )

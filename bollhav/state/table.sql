@@ -1,0 +1,110 @@
+-- Statements on one model's table. {overlapping} picks the rows that overlap the window $1 to $2, and {unit} the row
+-- of exactly that window. In the table of a model with no windows, both pick its one row.
+
+-- name: fingerprint
+-- Cheap signs of rows deleted behind our back, which would otherwise be windows that nobody owes.
+SELECT min(since), max(since), EXISTS (SELECT FROM {table} WHERE since IS NULL),
+       pg_stat_get_tuples_deleted($1::text::regclass)
+FROM {table}
+
+-- name: coverage
+-- The rows' windows, merged where they touch.
+SELECT min(since), max(until)
+FROM (
+    SELECT since, until, count(*) FILTER (WHERE since > reach) OVER (ORDER BY since, until) AS stretch
+    FROM (
+        SELECT since, until, max(until) OVER (ORDER BY since, until ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
+        FROM {table} WHERE status = ANY ($1::text[])
+    ) AS ordered (since, until, reach)
+) AS numbered
+GROUP BY stretch
+
+-- name: rows
+SELECT since, until, status, blocked_reason, applied_at, {started_at}
+FROM unnest($3::text[]) AS wanted (wanted_status),
+     LATERAL (SELECT * FROM {table} WHERE status = wanted_status AND {overlapping} ORDER BY until LIMIT $4) AS found
+ORDER BY since, until
+
+-- name: count_blocked
+SELECT count(*) FROM {table} WHERE status = 'blocked' AND {overlapping}
+
+-- name: fill
+INSERT INTO {table} (model_name, run_id, temporality, status, since, until)
+SELECT $3, $4, $5, 'pending', since, until FROM unnest($1::timestamptz[], $2::timestamptz[]) AS cell (since, until)
+
+-- name: clear
+DELETE FROM {table}
+
+-- name: remove_open
+DELETE FROM {table}
+WHERE (since, until) IN (SELECT * FROM unnest($1::timestamptz[], $2::timestamptz[]))
+  AND status NOT IN ('applied', 'running')
+
+-- name: lock_open
+-- Keeps workers from claiming the rows that are about to be cut anew.
+SELECT FROM {table} WHERE status IN ('pending', 'blocked', 'error') FOR UPDATE
+
+-- name: reopen
+UPDATE {table} SET status = 'pending', run_id = $3, blocked_reason = NULL, applied_at = NULL {forget_attempts}
+WHERE status = ANY ($4::text[]) AND {overlapping}
+
+-- name: mark_applied
+WITH marked AS (
+    UPDATE {table} SET status = 'applied', run_id = $3, blocked_reason = NULL, applied_at = clock_timestamp(),
+                       started_at = clock_timestamp(), receipt = NULL
+    WHERE status IN ('pending', 'running', 'blocked', 'error') AND {within}
+    RETURNING model_name
+)
+SELECT count(*), CASE WHEN count(*) > 0 THEN pg_notify('{channel}', min(model_name)) END::text FROM marked
+
+-- name: mark_blocked
+-- Rows that another worker is changing are left to it, so that two of these never deadlock.
+UPDATE {table} SET status = 'blocked', run_id = $3, blocked_reason = $4
+WHERE id IN (
+    SELECT id FROM {table}
+    WHERE status IN ('pending', 'blocked', 'error') AND {within} AND blocked_reason IS DISTINCT FROM $4
+    FOR UPDATE SKIP LOCKED
+)
+
+-- name: claim
+-- Lock, then look: UPDATE tests the row's newest version, so it sees what the lock's last holder committed.
+-- It also lets go of the previous unit's lock ($6), which saves that unit a round trip.
+WITH lock AS MATERIALIZED (
+    SELECT pg_advisory_unlock($6::bigint), pg_try_advisory_lock($3::bigint) AS held, {unsettled} AS unsettled
+           {relax_commit}
+), claimed AS (
+    UPDATE {table} SET status = 'running', run_id = $4, blocked_reason = NULL, started_at = clock_timestamp(),
+                       receipt = coalesce(receipt, $5)
+    FROM lock WHERE held AND NOT unsettled AND {unit} AND status <> 'applied'
+    RETURNING id, receipt
+)
+SELECT held, unsettled, id, receipt FROM lock LEFT JOIN claimed ON true
+
+-- name: has_open_window
+EXISTS (
+    SELECT FROM unnest(ARRAY['pending', 'running', 'blocked', 'error']) AS open (open_status),
+         LATERAL (SELECT since FROM {table} WHERE status = open_status AND until > {since} ORDER BY until LIMIT 1) AS first
+    WHERE first.since < {until}
+)
+
+-- name: has_open_unit
+EXISTS (SELECT FROM {table} WHERE since IS NULL AND status <> 'applied')
+
+-- name: holds_claim
+SELECT 1 FROM {table} WHERE {claimed}
+
+-- name: seal
+-- It fails where the claim is lost, so a COMMIT that follows it in the same message does not happen.
+WITH sealed AS (
+    UPDATE {table} SET status = 'applied', applied_at = clock_timestamp(), receipt = NULL WHERE {claimed}
+    RETURNING model_name
+)
+SELECT CASE WHEN count(*) = 1 THEN pg_notify('{channel}', min(model_name))::text ELSE current_setting('{lost}') END
+FROM sealed
+
+-- name: give_up
+WITH given_up AS (UPDATE {table} SET status = $1 WHERE {claimed} RETURNING model_name)
+SELECT pg_notify('{channel}', model_name)::text FROM given_up
+
+-- name: open_receipts
+SELECT receipt FROM {table} WHERE status IN ('pending', 'running', 'blocked', 'error') AND receipt = ANY ($1::uuid[])
