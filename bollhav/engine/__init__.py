@@ -1,0 +1,1 @@
+"""Running units: the decorators, the runner and what they report."""
