@@ -1,0 +1,42 @@
+"""Finding the user's code."""
+
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from bollhav.engine.runner import RunModel
+from bollhav.errors import DefinitionError
+
+_USUAL_FOLDERS = ("src/models", "models", "dags/models")
+
+
+def models_folder(given: str | None) -> Path:
+    if folder := given or next((it for it in _USUAL_FOLDERS if Path(it).is_dir()), None):
+        return Path(folder)
+    # Discovery runs every Python file under the folder, so it is not let loose on just any.
+    if Path.cwd() != Path.home() and any(map(_defines_models, [*Path().glob("*.py"), *Path().glob("*/*.py")])):
+        return Path()
+    raise DefinitionError(
+        f"there are no models here, nor in {', '.join(_USUAL_FOLDERS)}; "
+        "name their folder with --folder, or start a project with `bollhav init`"
+    )
+
+
+def user_function(reference: str | None) -> RunModel | None:
+    """What `module:function` names. Call it after discovery, which makes the modules beside the models importable."""
+    if reference is None:
+        return None
+    module, _, name = reference.partition(":")
+    if not (module and name):
+        raise DefinitionError(f"--run-model takes module:function, such as execute:run_model, not {reference!r}")
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    try:
+        function: RunModel = getattr(import_module(module), name)
+    except Exception as error:
+        raise DefinitionError(f"--run-model {reference}: {type(error).__name__}: {error}") from error
+    return function
+
+
+def _defines_models(path: Path) -> bool:
+    return path.is_file() and b"bollhav" in (source := path.read_bytes()) and b"Model(" in source
