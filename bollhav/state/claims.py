@@ -33,6 +33,10 @@ class Claim:
     row: str  # a condition that picks the row for as long as the claim holds
 
 
+def unit_lock(table: StateTable, unit: TZInterval) -> int:
+    return lock_key(table.store.schema, table.name, unit.start.timestamp(), unit.end.timestamp())
+
+
 class Claims:
     def __init__(self, table: StateTable, run_id: UUID, *, durable: bool) -> None:
         """A claim need not be `durable` where the unit's own commit, on the same server, flushes it."""
@@ -43,7 +47,7 @@ class Claims:
         self._held: int | None = None
 
     def claim(self, unit: TZInterval, watches: Sequence[Watch]) -> Claim | Refusal:
-        key = lock_key(self._table.store.schema, self._table.name, unit.start.timestamp(), unit.end.timestamp())
+        key = unit_lock(self._table, unit)
         fresh = uuid4()
         bounds = [bound for _, span in watches for bound in (span.start, span.end)]
         previous, self._held = self._held, key

@@ -1,0 +1,170 @@
+import json
+from datetime import timedelta
+
+import psycopg
+import pytest
+
+from bollhav.errors import StateError
+from bollhav.intervals import TZInterval
+from bollhav.model import Freshness, Source, SourceApi, UpstreamContract
+from bollhav.state import readers
+from bollhav.state.store import StateStore
+from tests.kit import day, days, failing_on, model, on, one_row
+
+
+@pytest.fixture
+def store(conn):
+    conn.execute("SET default_transaction_read_only = on")
+    return StateStore(conn)
+
+
+@pytest.fixture
+def broken(dw):
+    """`raw` failed on day 1, and two more wait in line behind it."""
+    raw = model("raw", read=failing_on(day(1)), upstream=[Source("shop", type=SourceApi())])
+    dw.run(raw, model("clean", upstream=[on("raw")]), model("mart", upstream=[on("clean", UpstreamContract.THROUGH)]))
+
+
+def statuses(store, now=None):
+    return {it.name.removeprefix("dw.s."): it for it in readers.overview(store, now=now or day(3))}
+
+
+def chain(store, name, now=None, **keywords):
+    found = readers.blockers(store, name, now=now or day(3), **keywords)
+    return [(it.depth, it.model.removeprefix("dw.s."), it.cause) for it in found]
+
+
+def test_an_empty_database_has_nothing_and_gains_nothing(dw, store, conn):
+    assert readers.environments(conn) == readers.overview(store) == readers.errors(store) == []
+    assert readers.lineage(store) == readers.Lineage([], [])
+    assert dw.schemas() == set()
+
+
+def test_environments(dw, conn):
+    dw.load(model())
+    dw.load(model(), schema_suffix="pr1")
+    conn.execute("CREATE SCHEMA z_bollhav_no_library; CREATE SCHEMA z_bollhavx; CREATE TABLE z_bollhavx.library ()")
+    assert [it.suffix for it in readers.environments(conn)] == [None, "pr1"]
+
+
+def test_overview_counts_what_is_open_and_stops_at_the_first_gap(broken, store):
+    raw, clean, mart = (statuses(store)[name] for name in ("raw", "clean", "mart"))
+    assert (raw.light, raw.error, raw.loaded_until, raw.overdue) == ("error", 1, day(1), False)
+    assert (clean.light, clean.blocked, mart.blocked) == ("blocked", 1, 2)
+    assert clean.blocked_reason == "STATE_002: upstream 'dw.s.raw' (encapsulate)"
+    assert raw.last_applied is not None
+
+
+def test_a_model_that_no_run_has_reached_is_overdue_unless_its_contract_has_ended(dw, store):
+    dw.load(model("open"), model("ended", end=day(2)), model("once", None))
+    later = statuses(store, day(5))
+    assert {name: (it.light, it.overdue) for name, it in later.items()} == {
+        "open": ("applied", True),
+        "ended": ("applied", False),
+        "once": ("applied", False),
+    }
+    assert chain(store, "open", day(5)) == [(0, "open", "not_run")]
+    assert chain(store, "open") == chain(store, "ended", day(5)) == chain(store, "once", day(5)) == []
+
+
+def test_lineage_has_sources_contracts_and_upstreams_that_never_ran(dw, broken, store):
+    dw.load(model("late", upstream=[on("gone", freshness=Freshness(timedelta(hours=1)))]))
+    graph = readers.plain(readers.lineage(store))
+    assert {it["name"]: it["kind"] for it in graph["nodes"] if not it["managed"]} == {
+        "shop": "api",
+        "dw.s.gone": "unregistered",
+    }
+    assert {(it["upstream"], it["contract"], it["fresh_within_seconds"]) for it in graph["edges"]} == {
+        ("shop", None, None),
+        ("dw.s.raw", "encapsulate", None),
+        ("dw.s.clean", "through", None),
+        ("dw.s.gone", "encapsulate", 3600),
+    }
+    assert chain(store, "late") == [(0, "late", "waiting"), (1, "gone", "unregistered")]
+
+
+def test_timeline_merges_neighbours_but_not_across_a_gap(dw, store):
+    dw.run(model(read=failing_on(day(2))), now=day(9), backfill=True, since=day(0), until=day(4))
+    dw.load(model(), now=day(9), backfill=True, since=day(6), until=day(8))
+    assert [(it.since, it.until, it.status.value, it.units) for it in readers.timeline(store, "t")] == [
+        (day(0), day(2), "applied", 2),
+        (day(2), day(3), "error", 1),
+        (day(3), day(4), "applied", 1),
+        (day(6), day(8), "applied", 2),
+    ]
+
+
+def test_the_chain_ends_at_the_error(broken, store):
+    assert chain(store, "mart") == [(0, "mart", "waiting"), (1, "clean", "waiting"), (2, "raw", "failed")]
+    root = readers.blockers(store, "mart")[-1]
+    assert (root.window, root.explanation) == (days(1, 2)[0], "failed with RuntimeError: the source is down")
+    assert chain(store, "mart", window=days(0, 1)[0]) == []
+
+
+def test_a_mended_upstream_leaves_its_downstream_ready(dw, broken, store):
+    dw.load(model("raw"))
+    assert chain(store, "mart") == [(0, "mart", "waiting"), (1, "clean", "ready")]
+
+
+def test_an_upstream_that_has_not_run_is_told_from_one_that_never_will(dw, store):
+    dw.load(model("idle"), model("ended", end=day(3)))
+    dw.load(model(upstream=[on("idle"), on("ended")]), now=day(5))
+    assert chain(store, "t", day(5)) == [(0, "t", "waiting"), (1, "idle", "not_run"), (1, "ended", "never")]
+
+
+def test_stale_is_blocked_by_freshness_alone(dw, store):
+    dw.load(model("fx"))
+    dw.state_sql(f"UPDATE {dw.state_table('fx')} SET applied_at = %s", day(1))
+    fresh = on("fx", freshness=Freshness(timedelta(hours=1)))
+    dw.load(model("stale", upstream=[fresh]), model("both", upstream=[fresh, on("gone")]))
+    assert (statuses(store)["stale"].light, statuses(store)["both"].light) == ("stale", "blocked")
+    assert chain(store, "stale") == [(0, "stale", "waiting"), (1, "fx", "stale")]
+
+
+def test_a_unit_in_flight_is_told_from_one_whose_worker_died(dw, store):
+    seen = []
+
+    def read(run, interval):
+        seen.append((statuses(store)["t"].light, chain(store, "t")))
+        return one_row(run, interval)
+
+    dw.load(model(read=read), now=day(1))
+    assert seen == [("running", [(0, "t", "running")])]
+    dw.state_sql(f"UPDATE {dw.state_table()} SET status = 'running'")
+    assert chain(store, "t") == [(0, "t", "crashed")]
+
+
+def test_errors_are_filtered(dw, broken, store):
+    dw.run(model("other", None, read=failing_on(None)))
+    other, raw = readers.errors(store)
+    assert (raw.model, raw.since, other.since) == ("dw.s.raw", day(1), None)
+    assert "raise RuntimeError" in raw.traceback
+    assert readers.errors(store, ["dw.s.raw"]) == readers.errors(store, run_id=raw.run_id) == [raw]
+    assert readers.errors(store, after=other.created_at) == readers.errors(store, limit=1) == [other]
+    assert readers.errors(store, ["dw.s.raw"], window=TZInterval(day(2), day(3))) == []
+
+
+def test_an_unknown_name_gets_a_suggestion(broken, store):
+    with pytest.raises(StateError, match=r"no model 'marts'.*did you mean 'mart'"):
+        readers.timeline(store, "marts")
+
+
+def test_a_table_that_is_gone(dw, broken, store):
+    dw.state_sql(f"DROP TABLE {dw.state_table('raw')}")
+    assert (statuses(store)["raw"].light, statuses(store)["raw"].has_table) == ("pending", False)
+    assert readers.timeline(store, "raw") == []
+    assert chain(store, "clean") == [(0, "clean", "waiting"), (1, "raw", "no_state")]
+
+
+def test_another_programs_schema_through_a_role_that_may_only_read(dw, broken, dsn):
+    for name in ("raw", "clean", "mart"):
+        dw.state_sql(f"ALTER TABLE {dw.state_table(name)} DROP receipt, DROP started_at")
+    dw.state_sql("DROP TABLE z_bollhav.progress, z_bollhav.format; UPDATE z_bollhav.library SET metadata = '{}'")
+    dw.state_sql("CREATE ROLE onlooker IN ROLE pg_read_all_data")
+    with psycopg.connect(dsn, autocommit=True, options="-c role=onlooker") as conn:
+        store = StateStore(conn)
+        assert {it.light for it in statuses(store).values()} == {"error", "blocked"}
+        assert statuses(store)["raw"].loaded_until == day(1)
+        assert chain(store, "mart")[-1] == (2, "raw", "failed")
+        everything = [readers.lineage(store), readers.timeline(store, "raw"), readers.blockers(store, "mart")]
+        assert "2024-01-02T00:00:00+00:00" in json.dumps(readers.plain([*everything, readers.errors(store)]))
