@@ -1,5 +1,6 @@
 """A SourceFile's rows, typed by the target's columns."""
 
+import codecs
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from bollhav.backend.file_formats.json_lines import read_json_lines
 from bollhav.backend.file_formats.layout import FileLayout
 from bollhav.backend.file_formats.parquet import read_parquet
 from bollhav.backend.value_types import LiveColumn
-from bollhav.errors import DataError
+from bollhav.errors import DataError, DefinitionError
 
 _READERS = {
     ".parquet": read_parquet,
@@ -37,13 +38,38 @@ def read_file(
     suffix = path.suffix.lower()
     if suffix in _NOT_READ:
         raise DataError(f"{path}: {suffix} files are not read; save it as CSV, JSON Lines or Parquet")
-    layout = FileLayout(path, encoding or "utf-8-sig", separator, remove_top_rows, dateformat, decimal)
+    _check_options(path, separator, dateformat, decimal)
+    layout = FileLayout(path, _codec(path, encoding), separator, remove_top_rows, dateformat, decimal)
     try:
         for block in _READERS.get(suffix, read_delimited)(layout, columns):
             for start in range(0, block.num_rows, size):
                 yield block.slice(start, size)
     except UnicodeError as error:
         mend = "give SourceFile the file's encoding, such as encoding='cp1252' or 'utf-16'"
-        raise DataError(f"{path}: the text is not {layout.encoding} ({error}); {mend}") from None
+        near = (
+            f" near {error.object[max(error.start - 20, 0) : error.end + 20]!r}"
+            if isinstance(error, UnicodeDecodeError)
+            else ""
+        )
+        raise DataError(f"{path}: the text is not {encoding or 'UTF-8'}{near}; {mend}") from None
     except (DataError, OSError, pa.ArrowException) as error:
         raise DataError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def _codec(path: Path, encoding: str | None) -> str:
+    try:
+        name = codecs.lookup(encoding or "utf-8").name
+    except LookupError:
+        raise DefinitionError(f"{path}: encoding={encoding!r} is not the name of an encoding") from None
+    return "utf-8-sig" if name == "utf-8" else name
+
+
+def _check_options(path: Path, separator: str | None, dateformat: str | None, decimal: str | None) -> None:
+    if separator is not None and (len(separator.encode()) != 1 or separator in '"\r\n\0'):
+        raise DefinitionError(f"{path}: separator={separator!r} must be one ASCII character, such as ';'")
+    if dateformat is not None and ("%" not in dateformat or "%Z" in dateformat):
+        raise DefinitionError(
+            f"{path}: dateformat={dateformat!r} must be in strptime's codes, as '%d/%m/%Y', without %Z"
+        )
+    if decimal not in (None, ".", ","):
+        raise DefinitionError(f"{path}: decimal={decimal!r} must be '.' or ','")

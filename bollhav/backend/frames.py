@@ -2,12 +2,14 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from datetime import tzinfo
 from itertools import chain
 from operator import itemgetter, methodcaller
 from typing import Any, NamedTuple
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from bollhav.backend.value_types import LiveColumn
 from bollhav.backend.values.arrays import convert_array
@@ -141,10 +143,12 @@ def _from_pandas(series: Any) -> Any:
     dtype = series.dtype
     if dtype.kind in "biuf" and _is(dtype, "numpy", "dtype") and dtype.isnative and dtype.itemsize <= 8:
         return pa.array(series.values, from_pandas=True)
-    if hasattr(series.array, "__arrow_array__"):
-        return series.array.__arrow_array__()
-    if dtype.kind in "mM" or (dtype.name == "category" and dtype.categories.dtype != object):
-        return pa.array(series)
+    with suppress(ValueError, pa.ArrowException):  # Python objects then hold what Arrow could not
+        if dtype.kind in "mM" or (dtype.name == "category" and dtype.categories.dtype != object):
+            return pa.array(series.array)
+        if to_arrow := getattr(series.array, "__arrow_array__", None):
+            array = to_arrow()
+            return pc.if_else(pc.is_nan(array), None, array) if dtype.kind == "f" else array
     return series.tolist()
 
 

@@ -11,6 +11,7 @@ from psycopg import generators, sql
 
 from bollhav.backend.value_types import Kind, LiveColumn
 from bollhav.backend.values.unfit import Unfit, describe_unfit
+from bollhav.backend.values.zones import DAY
 from bollhav.errors import DataError
 from bollhav.postgres import copy_formats
 from bollhav.postgres.stream import stream_rows
@@ -18,6 +19,7 @@ from bollhav.postgres.stream import stream_rows
 __all__ = ["copy_rows", "stream_rows"]
 
 _PLACE = re.compile(r"^COPY .*?, line (\d+), column (.*)", re.MULTILINE)
+_FIRST_DAY = -2_440_588  # in 4714 BC, counted from 1970
 _HOLD_TEXT = (Kind.TEXT, Kind.JSON, Kind.OTHER, Kind.TEXT_ARRAY)
 
 
@@ -51,15 +53,32 @@ def copy_rows(
             for chunk in chunks:
                 copy.write(chunk)
                 conn.wait(generators.send(conn.pgconn))  # or libpq would buffer all that the server has yet to read
-    except psycopg.Error as error:
-        found = _find_nul(columns, rows) if error.sqlstate == "22021" else None
-        found = found or _find_reported(error, columns)
+    except (psycopg.Error, ValueError) as error:
+        found = _find_cause(error, columns, rows)
         if not found:
             raise
         position, unfit = found
         place = f"row {first_row + unfit.index + 1}"
         what = describe_unfit(columns[position], place, rows.column(position), unfit)
         raise DataError(f"{model or table_sql}: {what}") from error
+
+
+def _find_cause(error: Exception, columns: Sequence[LiveColumn], rows: pa.Table) -> tuple[int, Unfit] | None:
+    """The position of the column, and the value in it, that made the COPY fail."""
+    if not isinstance(error, psycopg.Error):
+        return _find_too_early(columns, rows)
+    return _find_nul(columns, rows) if error.sqlstate == "22021" else _find_reported(error, columns)
+
+
+def _find_too_early(columns: Sequence[LiveColumn], rows: pa.Table) -> tuple[int, Unfit] | None:
+    """pgpq fails on these itself, as it moves them to the server's epoch."""
+    for position, column in enumerate(columns):
+        if column.type.kind in (Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMPTZ):
+            values = rows.column(position)
+            earliest = pa.scalar(_FIRST_DAY * (1 if column.type.kind is Kind.DATE else DAY), values.type)
+            if (index := pc.index(pc.less(values, earliest), True).as_py()) >= 0:
+                return position, Unfit(index, "it is out of range")
+    return None
 
 
 def _find_nul(columns: Sequence[LiveColumn], rows: pa.Table) -> tuple[int, Unfit] | None:

@@ -1,25 +1,29 @@
 """A query's result as frames, a few rows at a time."""
 
 import uuid
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import UTC
 from typing import Any
 
 import psycopg
 import pyarrow as pa
-from psycopg.adapt import Buffer
 from psycopg.pq import TransactionStatus
 from psycopg.rows import tuple_row
-from psycopg.types.string import TextLoader
+from psycopg.types.string import ByteaLoader, TextLoader
 
-from bollhav.backend.value_types import Kind
+from bollhav.backend.value_types import Kind, ValueType
 from bollhav.backend.values.arrays import convert_array
 from bollhav.backend.values.canonical import TEXT
 from bollhav.backend.values.unfit import Unfit
 from bollhav.postgres.types import value_type
 
-_PLAIN_OUTPUT = "SET LOCAL DateStyle = ISO; SET LOCAL IntervalStyle = postgres"
+_HAS_EXACT_OUTPUT = """
+    SELECT starts_with(current_setting('DateStyle'), 'ISO')
+       AND current_setting('IntervalStyle') = 'postgres'
+       AND current_setting('extra_float_digits')::int > 0
+"""
+_SET_EXACT_OUTPUT = "SET LOCAL DateStyle = ISO; SET LOCAL IntervalStyle = postgres; SET LOCAL extra_float_digits = 3"
 
 
 def stream_rows(conn: psycopg.Connection[Any], query: str, params: Any, size: int) -> Iterator[pa.Table]:
@@ -28,52 +32,51 @@ def stream_rows(conn: psycopg.Connection[Any], query: str, params: Any, size: in
     Columns have their canonical Arrow types. UUIDs and whatever Arrow cannot hold exactly keep the server's text.
     An idle connection stays idle, for which the server stores the result first; within a transaction it does not.
     """
-    hold = conn.info.transaction_status is TransactionStatus.IDLE
-    cursor = psycopg.ServerCursor(conn, f"bollhav_{uuid.uuid4().hex}", row_factory=tuple_row, withhold=hold)
-    try:
+    name = f"bollhav_{uuid.uuid4().hex}"
+    hold = "WITH HOLD" if conn.info.transaction_status == TransactionStatus.IDLE else ""
+    with psycopg.Cursor(conn, row_factory=tuple_row) as cursor:
         with _leaving_idle(conn):
-            cursor.execute(query, params)
-        columns = cursor.description or []
-        for column in columns:
-            if column.type_display != "bytea":
-                cursor.adapters.register_loader(column.type_code, TextLoader)
-        while True:
-            with _leaving_idle(conn), _plain_output(conn):
-                rows = cursor.fetchmany(size)
-            if rows:
-                arrays = map(_typed, zip(*rows, strict=True), columns)
-                yield pa.Table.from_arrays(list(arrays), [column.name for column in columns])
-            if len(rows) < size:
-                return
-    finally:
-        if conn.closed:
-            cursor.close()
-        else:
-            with _leaving_idle(conn):
-                cursor.close()
+            is_exact = cursor.execute(_HAS_EXACT_OUTPUT, prepare=False).fetchone() == (True,)
+            # `binary` makes it the extended protocol, which takes one statement only.
+            cursor.execute(f"DECLARE {name} NO SCROLL CURSOR {hold} FOR {query}", params, prepare=False, binary=True)
+            columns = cursor.execute(f"FETCH 0 FROM {name}", prepare=False, binary=False).description or []
+        try:
+            names, types = [column.name for column in columns], [value_type(column.type_display) for column in columns]
+            for column, target in zip(columns, types, strict=True):
+                loader = ByteaLoader if target.kind is Kind.BYTES else TextLoader
+                cursor.adapters.register_loader(column.type_code, loader)
+            while True:
+                with _leaving_idle(conn) if is_exact else _exact_output(conn):
+                    rows = cursor.execute(f"FETCH {size:d} FROM {name}", prepare=False, binary=False).fetchall()
+                if rows:
+                    yield pa.Table.from_arrays(list(map(_typed, zip(*rows, strict=True), types)), names)
+                if len(rows) < size:
+                    return
+        finally:
+            _close(conn, name)
+
+
+def _leaving_idle(conn: psycopg.Connection[Any]) -> AbstractContextManager[object]:
+    return conn.transaction() if conn.info.transaction_status == TransactionStatus.IDLE else nullcontext()
 
 
 @contextmanager
-def _leaving_idle(conn: psycopg.Connection[Any]) -> Iterator[None]:
-    with ExitStack() as stack:
-        if conn.info.transaction_status is TransactionStatus.IDLE:
-            stack.enter_context(conn.transaction())
+def _exact_output(conn: psycopg.Connection[Any]) -> Iterator[None]:
+    """The rollback restores the settings, and does not move the cursor."""
+    with conn.transaction(force_rollback=True):
+        conn.execute(_SET_EXACT_OUTPUT, prepare=False)
         yield
 
 
-@contextmanager
-def _plain_output(conn: psycopg.Connection[Any]) -> Iterator[None]:
-    """Dates and intervals in the spelling that means the same everywhere. A rollback does not move a cursor."""
-    setting = conn.info.parameter_status
-    with ExitStack() as stack:
-        if not (setting("DateStyle") or "").startswith("ISO") or setting("IntervalStyle") != "postgres":
-            stack.enter_context(conn.transaction(force_rollback=True))
-            conn.execute(_PLAIN_OUTPUT)
-        yield
+def _close(conn: psycopg.Connection[Any], name: str) -> None:
+    """The cursor may have gone with its transaction, and a failed CLOSE would abort whichever one is open now."""
+    if conn.info.transaction_status in (TransactionStatus.IDLE, TransactionStatus.INTRANS):
+        with _leaving_idle(conn):
+            if conn.execute(f"SELECT 1 FROM pg_cursors WHERE name = '{name}'", prepare=False).rowcount:
+                conn.execute(f"CLOSE {name}", prepare=False)
 
 
-def _typed(values: tuple[Buffer | str | None, ...], column: psycopg.Column) -> pa.Array:
-    target = value_type(column.type_display)
+def _typed(values: Sequence[bytes | str | None], target: ValueType) -> pa.Array:
     if target.kind is Kind.BYTES:
         return pa.array(values, pa.large_binary())
     text = pa.array(values, TEXT)

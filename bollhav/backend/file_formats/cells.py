@@ -61,9 +61,11 @@ def _is_text(cells: Any) -> bool:
 
 
 def _tidy(column: LiveColumn, cells: Any) -> Any:
-    """Text is kept as it is. Around any other value spaces mean nothing, and a blank is NULL."""
+    """Text is kept as it is. Around a number, a date and the like spaces mean nothing, and an empty cell is NULL."""
     if column.type.kind is Kind.TEXT or not isinstance(cells, pa.Array) or cells.type not in (pa.string(), TEXT):
         return cells
-    cells = pc.utf8_trim_whitespace(cells.cast(TEXT))
+    cells = cells.cast(TEXT)
+    if column.type.kind not in (Kind.JSON, Kind.OTHER):
+        cells = pc.utf8_trim_whitespace(cells)
     blank = pc.equal(pc.binary_length(cells), 0)
     return pc.if_else(blank, None, cells) if blank.true_count else cells

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
-from itertools import product
+from itertools import chain, product
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -31,7 +31,7 @@ class DateCells:
     def __init__(self, dateformat: str | None) -> None:
         self._given = dateformat
         self._day_first: dict[str, bool] = {}
-        self._last_format = "", ""
+        self._used: dict[tuple[str, str], None] = {}
 
     def read(self, column: LiveColumn, cells: pa.Array) -> pa.Array:
         """Timestamps or ISO text; either way the zone is still to be applied."""
@@ -61,13 +61,15 @@ class DateCells:
         else:
             formats = ("%Y%m%d",) if _COMPACT.fullmatch(text) else _ONE_MEANING
             reason = "write it as 2026-04-03, or give SourceFile a dateformat such as '%d/%m/%y'"
-        likely = [self._last_format] if self._last_format[0] in formats else []
-        for each in (*likely, *product(formats, _ENDINGS)):
+        likely = [each for each in self._used if each[0] in formats]
+        for each in chain(likely, product(formats, _ENDINGS)):
             if not (each[1] and re.search("%[HI]", each[0])):
                 with suppress(ValueError):
                     moment = datetime.strptime(text, "".join(each))
-                    self._last_format = each
-                    return moment.isoformat() + ("Z" if text.endswith((" UTC", " GMT")) and not moment.tzinfo else "")
+                    self._used[each] = None
+                    return moment.isoformat() + (
+                        "Z" if text.endswith((" UTC", " GMT", "Z")) and not moment.tzinfo else ""
+                    )
         raise Refused(reason)
 
     def _year_last_format(self, name: str, match: re.Match[str]) -> tuple[tuple[str], str]:

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import partial, reduce
 from itertools import islice
@@ -12,7 +13,7 @@ import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
 from bollhav.backend.file_formats.cells import CellReader
-from bollhav.backend.file_formats.layout import FileLayout, find_column, positions_of
+from bollhav.backend.file_formats.layout import BLOCK_ROWS, FileLayout, find_column, fold
 from bollhav.backend.value_types import LiveColumn
 from bollhav.backend.values.canonical import TEXT
 from bollhav.errors import DataError
@@ -27,15 +28,18 @@ class _Header(NamedTuple):
     line: int
     names: list[str]
 
+    @property
+    def is_spaced(self) -> bool:
+        """Whether a space follows each separator, as in a file that was typed."""
+        return len(self.names) > 1 and all(name.startswith(" ") for name in self.names[1:])
+
 
 def read_delimited(layout: FileLayout, columns: Sequence[LiveColumn]) -> Iterator[pa.Table]:
     csv.field_size_limit(max(csv.field_size_limit(), _BLOCK_BYTES))
     header = _find_header(layout, columns)
     positions = [find_column(column.name, header.names, f"the header on line {header.line}") for column in columns]
-    if _has_quotes(layout):  # Arrow lets a stray quote swallow the lines after it
-        _check_rows(layout, header)
     cells, rows_before = CellReader(layout, columns, point_is_usual=header.separator == ","), 0
-    for batch in _batches(layout, header):
+    for batch in filter(len, (_spaced_batches if header.is_spaced else _batches)(layout, header)):
         place_of = partial(_line_of, layout, header, rows_before)
         if (repeat := _find_repeated_header(batch, header)) >= 0:
             raise DataError(f"{place_of(repeat)} repeats the header; remove it")
@@ -43,10 +47,10 @@ def read_delimited(layout: FileLayout, columns: Sequence[LiveColumn]) -> Iterato
         rows_before += batch.num_rows
 
 
-def _records(layout: FileLayout, separator: str, skip: int, *, strict: bool) -> Iterator[tuple[int, int, list[str]]]:
+def _records(layout: FileLayout, skip: int, **dialect: Any) -> Iterator[tuple[int, int, list[str]]]:
     """The first line, last line and cells of each row that is not blank."""
     with layout.open_text() as file:
-        reader, line = csv.reader(islice(file, skip, None), delimiter=separator, strict=strict), skip
+        reader, line = csv.reader(islice(file, skip, None), **dialect), skip
         try:
             for row in reader:
                 first, line = line + 1, skip + reader.line_num
@@ -57,41 +61,55 @@ def _records(layout: FileLayout, separator: str, skip: int, *, strict: bool) -> 
             raise DataError(f"line {line + 1} has a quote out of place ({error}); {mend}") from None
 
 
-def _find_header(layout: FileLayout, columns: Sequence[LiveColumn]) -> _Header:
-    """The row and separator that give most of the columns' names; of equals, the widest and then the first."""
-    usual = "\t" if layout.path.suffix.lower() in (".tsv", ".tab") else ","
-    best, best_score = None, (-1, 0)
-    for separator in dict.fromkeys([layout.separator] if layout.separator else usual + _SEPARATORS):
-        for _, line, row in islice(_records(layout, separator, layout.remove_top_rows, strict=False), _HEADER_WITHIN):
-            found = sum(bool(positions_of(column.name, row)) for column in columns)
-            if (score := (found, len(row) if found else 0)) > best_score:
-                best, best_score = _Header(separator, line, row), score
-            if found == len(columns):
-                break
-    if best is None:
-        raise DataError(
-            "the file has no header: it is empty" + (" below remove_top_rows" * bool(layout.remove_top_rows))
-        )
-    return best
-
-
-def _has_quotes(layout: FileLayout) -> bool:
-    with layout.open_text() as file:
-        return any('"' in text for text in iter(partial(file.read, 2**20), ""))
-
-
-def _check_rows(layout: FileLayout, header: _Header) -> None:
-    for line, _, row in _records(layout, header.separator, header.line, strict=True):
+def _rows(layout: FileLayout, header: _Header) -> Iterator[tuple[int, list[str]]]:
+    """The line and cells of each row below the header, as far as the first that is malformed."""
+    dialect = {"delimiter": header.separator, "skipinitialspace": header.is_spaced, "strict": True}
+    for line, _, row in _records(layout, header.line, **dialect):
         if len(row) != len(header.names):
             raise DataError(
-                f"line {line} has {len(row)} cells but the header has {len(header.names)}: "
+                f"line {line} has {len(row)} cell(s) but the header has {len(header.names)}: "
                 f"{header.separator.join(row)[:100]!r}; remove the line if it is no row, "
                 f"and put quotes round a value that holds {header.separator!r}"
             )
+        yield line, row
+
+
+def _find_header(layout: FileLayout, columns: Sequence[LiveColumn]) -> _Header:
+    """The row and separator that give most of the columns' names; of equals, the widest and then the first."""
+    usual = "\t" if layout.path.suffix.lower() in (".tsv", ".tab") else ","
+    wanted = {fold(column.name) for column in columns}
+    best, best_score = None, (-1, 0)
+    for separator in dict.fromkeys([layout.separator] if layout.separator else usual + _SEPARATORS):
+        for _, line, row in islice(_records(layout, layout.remove_top_rows, delimiter=separator), _HEADER_WITHIN):
+            found = len(wanted.intersection(map(fold, row)))
+            if (score := (found, len(row) if found else 0)) > best_score:
+                best, best_score = _Header(separator, line, row), score
+            if found == len(wanted):
+                break
+    if best is None:
+        below = " below remove_top_rows" if layout.remove_top_rows else ""
+        raise DataError(f"the file has no header: it is empty{below}")
+    return best
+
+
+def _spaced_batches(layout: FileLayout, header: _Header) -> Iterator[pa.RecordBatch]:
+    """Arrow cannot skip the space before a cell."""
+    rows = (row for _, row in _rows(layout, header))
+    while block := list(islice(rows, BLOCK_ROWS)):
+        columns = [pa.array([cell or None for cell in cells], TEXT) for cells in zip(*block, strict=True)]
+        yield pa.RecordBatch.from_arrays(columns, header.names)
+
+
+def _check_quotes(layout: FileLayout, header: _Header) -> None:
+    """Arrow lets a stray quote swallow the lines after it."""
+    with layout.open_text() as file:
+        if any('"' in text for text in iter(partial(file.read, 2**20), "")):
+            file.seek(0)
+            deque(csv.reader(islice(file, header.line, None), delimiter=header.separator, strict=True), maxlen=0)
 
 
 def _batches(layout: FileLayout, header: _Header) -> Iterator[pa.RecordBatch]:
-    if not any(islice(_records(layout, header.separator, header.line, strict=False), 1)):
+    if not any(_rows(layout, header)):
         return
     names = [str(position) for position in range(len(header.names))]
     blank = re.compile(rf'[\s"{re.escape(header.separator)}]*')
@@ -100,10 +118,14 @@ def _batches(layout: FileLayout, header: _Header) -> Iterator[pa.RecordBatch]:
         return "skip" if blank.fullmatch(row.text) else "error"
 
     try:
+        _check_quotes(layout, header)
         with arrow_csv.open_csv(
             pa.OSFile(str(layout.path)),
             arrow_csv.ReadOptions(
-                column_names=names, skip_rows=header.line, encoding=layout.encoding, block_size=_BLOCK_BYTES
+                column_names=names,
+                skip_rows=header.line,
+                encoding=layout.encoding.removesuffix("-sig"),
+                block_size=_BLOCK_BYTES,
             ),
             arrow_csv.ParseOptions(delimiter=header.separator, newlines_in_values=True, invalid_row_handler=on_misfit),
             arrow_csv.ConvertOptions(
@@ -113,10 +135,10 @@ def _batches(layout: FileLayout, header: _Header) -> Iterator[pa.RecordBatch]:
                 quoted_strings_can_be_null=False,
             ),
         ) as reader:
-            yield from filter(len, map(_without_blank_rows, reader))
-    except pa.ArrowInvalid:
-        _check_rows(layout, header)
-        raise
+            yield from map(_without_blank_rows, reader)
+    except (pa.ArrowInvalid, csv.Error) as error:
+        deque(_rows(layout, header), maxlen=0)  # names the line
+        raise DataError(f"{error} (a row may be at most {_BLOCK_BYTES:,} bytes long)") from None
 
 
 def _without_blank_rows(batch: pa.RecordBatch) -> pa.RecordBatch:
@@ -135,5 +157,4 @@ def _find_repeated_header(batch: pa.RecordBatch, header: _Header) -> int:
 
 
 def _line_of(layout: FileLayout, header: _Header, rows_before: int, index: int) -> str:
-    rows = _records(layout, header.separator, header.line, strict=False)
-    return f"line {next(islice(rows, rows_before + index, None))[0]}"
+    return f"line {next(islice(_rows(layout, header), rows_before + index, None))[0]}"

@@ -14,7 +14,7 @@ from bollhav.backend.file_formats.cells import CellReader
 from bollhav.backend.file_formats.layout import BLOCK_ROWS, FileLayout, find_column, positions_of
 from bollhav.backend.value_types import Kind, LiveColumn
 from bollhav.backend.values.canonical import TEXT
-from bollhav.backend.values.literals import json_text
+from bollhav.backend.values.literals import is_missing, json_text
 from bollhav.errors import DataError
 
 _decode = json.JSONDecoder(parse_float=Decimal).decode
@@ -69,6 +69,8 @@ def _values(name: str, other_keys: list[str], rows: list[dict[str, Any]], number
 def _as_cells(column: LiveColumn, values: list[Any]) -> Any:
     if column.type.kind is Kind.JSON:  # here a string is a JSON string, not JSON text
         return [json_text(value) if isinstance(value, str) else value for value in values]
+    if column.type.kind is not Kind.FLOAT and float in set(map(type, values)):  # NaN, from Python's json module
+        values = [None if is_missing(value) else value for value in values]
     if column.type.kind in _READ_FROM_TEXT and set(map(type, values)) <= {str, type(None)}:
         with suppress(UnicodeError):
             return pa.array(values, TEXT)

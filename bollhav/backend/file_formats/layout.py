@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import TextIO
 
@@ -25,15 +26,17 @@ class FileLayout:
         return self.path.open(encoding=self.encoding, newline="")
 
 
-def _folded(name: str) -> str:
+@lru_cache(maxsize=4096)
+def fold(name: str) -> str:
+    """A name apart from case, padding, and spaces or hyphens for underscores."""
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", name).strip().casefold())
 
 
 def positions_of(wanted: str, names: Sequence[str]) -> list[int]:
-    """Where the name is: as written, or else apart from case, padding, and spaces or hyphens for underscores."""
-    folded = _folded(wanted)
+    """Where the name is: as written, or else folded."""
+    folded = fold(wanted)
     exact = [position for position, name in enumerate(names) if name == wanted]
-    return exact or [position for position, name in enumerate(names) if _folded(name) == folded]
+    return exact or [position for position, name in enumerate(names) if fold(name) == folded]
 
 
 def find_column(wanted: str, names: Sequence[str], where: str) -> int:

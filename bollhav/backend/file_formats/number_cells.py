@@ -38,9 +38,9 @@ class NumberCells:
                     return
 
     def respell(self, column: LiveColumn, cells: pa.Array) -> pa.Array:
+        cells = _with_plain_minus(cells)
         if not bytes(offsets_and_bytes(cells)[1]).translate(None, b"0123456789-"):
             return cells
-        cells = _with_plain_minus(cells)
         if column.type.kind is not Kind.FLOAT and _has_any(cells, "E"):
             mend = "a spreadsheet has cut its digits; format the column as a number and save the file again"
             refuse(pc.match_substring_regex(cells, _SHORTENED), mend)
@@ -73,4 +73,9 @@ def _has_any(cells: pa.Array, characters: str) -> bool:
 
 
 def _with_plain_minus(cells: pa.Array) -> pa.Array:
-    return pc.replace_substring(cells, "\u2212", "-") if _has_any(cells, "\u2212") else cells
+    """For a typographer's minus, and an accountant's (19.99) and 19.99-."""
+    if _has_any(cells, "\u2212"):
+        cells = pc.replace_substring(cells, "\u2212", "-")
+    if _has_any(cells, "(") or pc.ends_with(cells, "-").true_count:
+        cells = pc.replace_substring_regex(cells, r"^\((\d.*)\)$|^(\d.*)-$", r"-\1\2")
+    return cells

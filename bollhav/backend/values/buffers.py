@@ -1,4 +1,7 @@
-"""Arrow arrays as NumPy arrays and back, with NULLs kept apart."""
+"""Arrow arrays as NumPy arrays and back, with NULLs kept apart.
+
+These go by way of buffers, because `pa.array` and `to_numpy` make Arrow import pandas.
+"""
 
 from typing import Any
 
@@ -11,13 +14,21 @@ def to_numpy(array: pa.Array, dtype: Any) -> Any:
     values = np.frombuffer(array.buffers()[1], dtype, len(array), array.offset * np.dtype(dtype).itemsize)
     if array.null_count:
         values = values.copy()
-        values[array.is_null().to_numpy(zero_copy_only=False)] = 0
+        values[~is_valid(array)] = 0
     return values
+
+
+def is_valid(array: pa.Array) -> Any:
+    if not array.null_count:
+        return np.ones(len(array), bool)
+    skipped_bytes, skipped_bits = divmod(array.offset, 8)
+    bitmap = np.frombuffer(array.buffers()[0], np.uint8, offset=skipped_bytes)
+    return np.unpackbits(bitmap, count=skipped_bits + len(array), bitorder="little")[skipped_bits:].view(bool)
 
 
 def with_nulls_of(array: pa.Array, to: pa.DataType, *buffers: Any) -> pa.Array:
     """An array of these buffers that is NULL where `array` is."""
-    validity = array.is_valid().buffers()[1] if array.null_count else None
+    validity = pa.py_buffer(np.packbits(is_valid(array), bitorder="little")) if array.null_count else None
     return pa.Array.from_buffers(to, len(array), [validity, *map(pa.py_buffer, buffers)], array.null_count)
 
 

@@ -1,6 +1,7 @@
 """DECIMAL and NUMERIC."""
 
 import re
+from contextlib import suppress
 from datetime import tzinfo
 from decimal import Decimal
 from functools import partial
@@ -18,7 +19,6 @@ from bollhav.backend.values.unfit import Refused, convert_either, map_values, wr
 OUT_OF_RANGE = "it is out of range"
 LOST_DIGITS = "a float this large may have lost digits already; keep the column as integers, decimals or text"
 _TOO_FINE = "it has more decimals than the column; round it first"
-_MISSING = pa.array(["None", "NaN"], TEXT)
 _NUMBER = re.compile(r"[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d{1,6})?|inf|infinity)|nan", re.ASCII | re.IGNORECASE)
 
 
@@ -32,7 +32,7 @@ def parse_decimal(text: str) -> Decimal:
 def from_decimals(values: list[Any], target: ValueType, keep_nan: bool) -> pa.Array:
     """Decimal objects as text, which holds every one of them."""
     text = pa.array(list(map(str, values)), TEXT)
-    missing = pc.is_in(text, _MISSING[:1] if keep_nan else _MISSING)
+    missing = pc.is_in(text, pa.array(["None"] if keep_nan else ["None", "NaN"], TEXT))
     if missing.true_count:
         text = pc.if_else(missing, None, text)
     return without_exponents(text) if target.kind is Kind.TEXT else text
@@ -49,9 +49,21 @@ def to_decimal(array: pa.Array, target: ValueType, tz: tzinfo) -> pa.Array:
         return array
     if source == pa.float64() and target.precision is not None:
         return _from_doubles(array, target)
+    if canonical != TEXT and (wide := _widened(source, canonical.scale)):
+        with suppress(pa.ArrowInvalid):  # the way through text finds the value and says why
+            return array.cast(wide).cast(canonical)
     if source == TEXT or pa.types.is_decimal(source) or pa.types.is_integer(source) or pa.types.is_floating(source):
         return _from_text(array.cast(TEXT), target)
     raise wrong_type(array)
+
+
+def _widened(source: pa.DataType, scale: int) -> pa.DataType | None:
+    """A decimal type of this scale that the source's whole digits cannot overflow, which Arrow may not notice."""
+    if pa.types.is_integer(source):
+        return pa.decimal128(38, scale) if scale <= 18 else None
+    if pa.types.is_decimal128(source) and source.scale >= 0 and source.precision - source.scale + scale <= 38:
+        return pa.decimal128(38, scale)
+    return None
 
 
 def _from_text(text: pa.Array, target: ValueType) -> pa.Array:

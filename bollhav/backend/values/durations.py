@@ -34,13 +34,14 @@ _WORDS = re.compile(
 def from_timedeltas(values: list[Any]) -> pa.Array:
     refuse_nanoseconds(values, "nanoseconds")
     if type(next(value for value in values if value is not None)) is not timedelta:
-        map_values(_refuse_months, values)
+        values = map_values(_plain_timedelta, values)
     return attempt(lambda part: pa.array(part, pa.duration("us")), values, "it is out of range")
 
 
-def _refuse_months(value: Any) -> None:
+def _plain_timedelta(value: Any) -> Any:
     if getattr(value, "months", 0) or getattr(value, "years", 0):  # pendulum counts a month as 30 days
         raise Refused("its months would become days; give it as text, such as P1M")
+    return value.to_pytimedelta() if hasattr(value, "to_pytimedelta") else value  # Arrow reads some of pandas' as 0
 
 
 def to_interval(array: pa.Array, target: ValueType, tz: tzinfo) -> pa.Array:

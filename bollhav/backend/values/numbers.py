@@ -1,5 +1,6 @@
 """Booleans, integers and floats."""
 
+import re
 from datetime import tzinfo
 from decimal import Decimal
 
@@ -13,8 +14,9 @@ from bollhav.backend.values.canonical import TEXT, arrow_type
 from bollhav.backend.values.decimals import LOST_DIGITS, OUT_OF_RANGE, parse_decimal
 from bollhav.backend.values.unfit import Refused, cast, convert_either, map_values, refuse, taken_from, wrong_type
 
-_TRUE = pa.array(["true", "t", "yes", "y", "1"], TEXT)
-_FALSE = pa.array(["false", "f", "no", "n", "0"], TEXT)
+_TRUE = ["true", "t", "yes", "y", "1"]
+_FALSE = ["false", "f", "no", "n", "0"]
+_WHOLE = re.compile(r"[+-]?\d+(\.0*)?")
 _NOT_WHOLE = "it is not a whole number"
 _ROUNDED = "the whole number would be rounded"
 
@@ -22,7 +24,8 @@ _ROUNDED = "the whole number would be rounded"
 def to_boolean(array: pa.Array, target: ValueType, tz: tzinfo) -> pa.Array:
     if array.type == TEXT:
         words = pc.ascii_lower(array)
-        truth = pc.if_else(pc.is_in(words, _TRUE), True, pc.if_else(pc.is_in(words, _FALSE), False, None))
+        is_true, is_false = (pc.is_in(words, pa.array(spellings, TEXT)) for spellings in (_TRUE, _FALSE))
+        truth = pc.if_else(pc.or_(is_true, is_false), is_true, None)
         refuse(pc.and_(truth.is_null(), array.is_valid()), "use true/false, t/f, yes/no, y/n or 1/0")
         return truth
     if pa.types.is_integer(array.type) or pa.types.is_floating(array.type):
@@ -63,8 +66,9 @@ def to_float(array: pa.Array, target: ValueType, tz: tzinfo) -> pa.Array:
     canonical = arrow_type(target)
     if pa.types.is_floating(array.type):
         floats = array.cast(canonical)
-        lost = pc.and_(pc.is_finite(array), pc.not_equal(array, 0))
-        refuse(pc.and_(lost, pc.or_(pc.is_inf(floats), pc.equal(floats, 0))), OUT_OF_RANGE)
+        if canonical.byte_width < array.type.byte_width:
+            wide, narrow = to_numpy(array, np.float64), to_numpy(floats, np.float32)
+            refuse(np.isfinite(wide) & (wide != 0) & (np.isinf(narrow) | (narrow == 0)), OUT_OF_RANGE)
         return floats
     if pa.types.is_integer(array.type):
         floats = array.cast(canonical, safe=False)
@@ -97,5 +101,5 @@ def _check_large(pair: tuple[str, float]) -> None:
     number = parse_decimal(text)
     if number.is_finite() and np.isinf(result):
         raise Refused(OUT_OF_RANGE)
-    if text.lstrip("+-").isdigit() and number != Decimal(result):
+    if _WHOLE.fullmatch(text) and number != Decimal(result):
         raise Refused(_ROUNDED)

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bollhav.backend.value_types import Kind, ValueType
-from bollhav.backend.values.buffers import to_numpy, with_nulls_of
+from bollhav.backend.values.buffers import is_valid, to_numpy, with_nulls_of
 from bollhav.backend.values.canonical import TEXT, arrow_type
 from bollhav.backend.values.unfit import Refused, Unfit, cast, convert_groups, map_values, refuse, wrong_type
 from bollhav.backend.values.zones import DAY, MICROSECOND, instants_of, offsets_at
@@ -53,7 +53,7 @@ def _wall_clocks(instants: pa.Array, own_offsets: Any, tz: tzinfo) -> pa.Array:
     micros = to_numpy(instants, np.int64)
     offsets = offsets_at(micros, tz)
     refuse(
-        (own_offsets != offsets) & instants.is_valid().to_numpy(zero_copy_only=False),
+        (own_offsets != offsets) & is_valid(instants),
         f"its zone would be lost; convert it to the model's zone, {tz}, or give the column a type with a zone",
     )
     return with_nulls_of(instants, _WALL, micros + offsets)
@@ -89,15 +89,19 @@ def parse_moment(text: str) -> datetime:
         raise Refused(str(error)) from None
 
 
-def refuse_nanoseconds(values: list[Any], attribute: str) -> None:
-    """pandas' subclasses of datetime and timedelta have nanoseconds, which Arrow would drop."""
-    if hasattr(next(value for value in values if value is not None), attribute):
-        refuse(np.fromiter(map(getattr, values, repeat(attribute), repeat(0)), bool, len(values)), TOO_FINE)
+def refuse_nanoseconds(values: list[Any], attribute: str) -> bool:
+    """Whether these are pandas' subclasses of datetime or timedelta, whose nanoseconds Arrow would drop."""
+    if not hasattr(next(value for value in values if value is not None), attribute):
+        return False
+    refuse(np.fromiter(map(getattr, values, repeat(attribute), repeat(0)), bool, len(values)), TOO_FINE)
+    return True
 
 
 def from_datetimes(values: list[Any], target: ValueType, tz: tzinfo) -> pa.Array:
     """Datetime objects, each with a zone of its own or none."""
-    refuse_nanoseconds(values, "nanosecond")
+    if refuse_nanoseconds(values, "nanosecond"):
+        years = np.fromiter(map(getattr, values, repeat("year"), repeat(1)), np.int64, len(values))
+        refuse((years < 1) | (years > 9999), "it is out of range")  # Arrow would read another year
     zones = map(getattr, values, repeat("tzinfo"), repeat(False))
     naive = np.fromiter(map(is_, zones, repeat(None)), bool, len(values))
 

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from bollhav.backend.values.buffers import to_numpy
 from bollhav.backend.values.unfit import refuse
 
 SECOND = 1_000_000
@@ -30,8 +31,10 @@ def offsets_at(instants: Any, tz: tzinfo) -> Any:
 def _offsets_by_span(instants: Any, tz: tzinfo, widths: tuple[int, ...]) -> Any:
     """Asks the zone about both ends of each day that occurs, and looks closer only where they differ."""
     width = widths[0]
-    spans = pa.array(instants // width).dictionary_encode()
-    starts, span_of = [span * width for span in spans.dictionary.to_pylist()], spans.indices.to_numpy()
+    spans = pa.Array.from_buffers(
+        pa.int64(), len(instants), [None, pa.py_buffer(instants // width)]
+    ).dictionary_encode()
+    starts, span_of = [span * width for span in spans.dictionary.to_pylist()], to_numpy(spans.indices, np.int32)
     first = np.array([_offset_at(start, tz) for start in starts], np.int64)
     offsets = first[span_of]
     changes = first != [_offset_at(start + width - 1, tz) for start in starts]
