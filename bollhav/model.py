@@ -1,5 +1,6 @@
 """The public names for defining and running models."""
 
+from bollhav.definition.checks import Check
 from bollhav.definition.curfew import Curfew
 from bollhav.definition.dialect import Database
 from bollhav.definition.model import Materialization, Model
@@ -27,6 +28,7 @@ from bollhav.planning.run import ModelRun
 __all__ = [
     "Batch",
     "BollhavError",
+    "Check",
     "ChunkFix",
     "ChunkFlex",
     "Contact",

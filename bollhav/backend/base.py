@@ -145,8 +145,8 @@ class Backend(ABC):
     # Rows
 
     @abstractmethod
-    def load(self, table: TableName, columns: Sequence[LiveColumn], rows: pa.Table) -> None:
-        """Bulk-loads rows that `conform` has typed for these columns."""
+    def load(self, table: TableName, columns: Sequence[LiveColumn], rows: pa.Table, model: str, first_row: int) -> None:
+        """Bulk-loads rows that `conform` has typed for these columns. The last two arguments are for messages."""
 
     @abstractmethod
     def insert_query(self, table: TableName, columns: Sequence[LiveColumn], query: str, tz: tzinfo) -> int:

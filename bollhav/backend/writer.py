@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING
 from uuid import uuid4
 
 from bollhav.backend.base import ARRIVAL, Backend, LiveTable
+from bollhav.backend.checking import run_checks
 from bollhav.backend.tables import create_table, ensure_schema, ensure_table
 from bollhav.backend.value_types import Kind, LiveColumn
 from bollhav.definition.dialect import TableName
-from bollhav.definition.model import Model
 from bollhav.definition.target import WriteMode, with_suffix
 from bollhav.errors import DataError, DefinitionError, TargetError
 from bollhav.intervals import ALL_TIME, TZInterval
@@ -31,13 +31,20 @@ _this_thread = local()
 class UnitWriter:
     """Everything here happens inside the unit's transaction, staging tables included, so a crash leaves nothing."""
 
-    def __init__(self, backend: Backend, model: Model, live: LiveTable | None, unit: TZInterval, empties: bool) -> None:
-        self.backend, self.model, self.unit = backend, model, unit
+    def __init__(
+        self, backend: Backend, run: ModelRun, live: LiveTable | None, unit: TZInterval, empties: bool
+    ) -> None:
+        model = run.model
+        self.backend, self.run, self.model, self.unit = backend, run, model, unit
         self.row_count = 0
+        self.warnings: list[str] = []
         self._live, self._empties = live, empties
         self._target = model.target
         self._table = backend.dialect.table(model.target.table)
         self._replaces_window = model.write_mode is WriteMode.RECREATE_PARTITION and unit != ALL_TIME
+        # Where the unit's rows mix with others in the target, checks need them apart.
+        self._checks_stage = bool(model.checks) and not (self._replaces_window or empties)
+        self._stages_whole_unit = bool(model.target.staging) or self._checks_stage
         self._stage: TableName | None = None
         self._broken_off: BaseException | None = None
 
@@ -59,7 +66,13 @@ class UnitWriter:
             del _by_connection[id(self.backend.conn)], _this_thread.writer
         if self._broken_off:
             raise self._broken_off  # the body caught it, but part of a window must not pass for all of it
+        if self._checks_stage:
+            self._destination()
         self._publish()
+        if self.model.checks and not self._checks_stage:
+            self._check(
+                f"(SELECT * FROM {self._table} WHERE {self._in_window()})" if self._replaces_window else self._table
+            )
 
     def write(self, frames: object, *, pick_window: bool = False) -> None:
         """With `pick_window` the frames hold every window's rows, and only this one's are taken."""
@@ -72,7 +85,7 @@ class UnitWriter:
                 if rows.num_rows:
                     self._refuse_frame_outside_window(rows)
                     self._require_transaction()
-                    self.backend.load(self._destination(), self.columns, rows)
+                    self.backend.load(self._destination(), self.columns, rows, self.model.name, self.row_count)
                     self.row_count += rows.num_rows
 
     def write_query(self, query: str) -> None:
@@ -108,7 +121,7 @@ class UnitWriter:
     def _one_write(self) -> Iterator[None]:
         try:
             yield
-            if not self._target.staging:
+            if not self._stages_whole_unit:
                 self._publish()  # so that the body can read what it has written
         except BaseException as error:
             self._broken_off = error
@@ -133,7 +146,7 @@ class UnitWriter:
 
     def _destination(self, staged: bool = False) -> TableName:
         staging = self._target.staging
-        if self._stage is None and (staged or staging or self._upserts):
+        if self._stage is None and (staged or self._stages_whole_unit or self._upserts):
             dialect, schema = self.backend.dialect, self._target.table.schema
             if staging and staging.schema:
                 schema = with_suffix(staging.schema, self._target.suffix)
@@ -151,6 +164,8 @@ class UnitWriter:
         stage, self._stage = self._stage, None
         if self._upserts or self._stage_keeps_last:
             self._keep_last_of_each_key(stage)
+        if self._checks_stage:
+            self._check(self.backend.dialect.table(stage))
         if self._upserts:
             self.backend.upsert(self._target.table, stage, self.columns, self._target.merge_key)
         else:
@@ -160,6 +175,9 @@ class UnitWriter:
             )
         if not (self._target.staging and self._target.staging.keep_after_apply):
             self.backend.drop_stage(stage)
+
+    def _check(self, rows: str) -> None:
+        self.warnings += run_checks(self.backend, self.run, self.unit, rows)
 
     def _keep_last_of_each_key(self, stage: TableName) -> None:
         table, key = self.backend.dialect.table(stage), self.backend.names(self._target.merge_key)
@@ -244,6 +262,6 @@ def write(backend: Backend, run: ModelRun, frames: object, since: datetime | Non
         raise DefinitionError(f"{model.name}: outside a unit, write needs since and until to know what to replace")
     with backend.borrowed():
         live = ensure_table(backend, model, backend.describe(model.target.table), on_create=lambda: None)
-        writer = UnitWriter(backend, model, live, window or ALL_TIME, empties=model.rebuilds)
+        writer = UnitWriter(backend, run, live, window or ALL_TIME, empties=model.rebuilds)
         with backend.transaction(writer.lock), writer.writing():
             writer.write(frames)

@@ -8,6 +8,7 @@ from datetime import UTC, tzinfo
 from enum import Enum
 from typing import Any
 
+from bollhav.definition.checks import Check
 from bollhav.definition.curfew import Curfew
 from bollhav.definition.dialect import DIALECTS, Dialect, TableName
 from bollhav.definition.names import NameIndex
@@ -43,6 +44,7 @@ class Model(Validated):
     enabled: bool = True
     description: str | None = None
     upstream: Sequence[Source] = ()
+    checks: Sequence[Check] = ()
     people: People | None = None
     extra: Mapping[str, Any] = field(default_factory=dict)
     origin: tuple[str, int] = field(default=("", 0), init=False)  # the file and line that built it
@@ -162,18 +164,23 @@ class Model(Validated):
             return "refresh is for a model with no windows; use lookback to load windows again"
         if self.is_view and self.query_builder is None:
             return "a VIEW needs a query_builder"
-        if self.is_view and (self.read or self.target.staging or self.target.starts_afresh):
-            return "a VIEW holds no rows, so it takes no read, staging, truncate_table or recreate_table"
+        if self.is_view and (self.read or self.checks or self.target.staging or self.target.starts_afresh):
+            return "a VIEW holds no rows, so it takes no read, checks, staging, truncate_table or recreate_table"
         names = [qualified_name(source) for source in self.upstream]
         if len(set(names)) < len(names):
             return f"source {max(names, key=names.count)!r} is declared twice"
         return None
 
     def _repeat_problem(self) -> str | None:
-        if self.chunking and self.doubles_if_repeated and (self.chunking.lookback or self.chunking.fluid):
+        repeats = {
+            "lookback": self.chunking and self.chunking.lookback,
+            "FLUID": self.chunking and self.chunking.fluid,
+            "follow_upstream": self.state and self.state.follow_upstream,
+        }
+        for feature in filter(repeats.get, repeats) if self.doubles_if_repeated else ():
             return (
-                f"{'lookback' if self.chunking.lookback else 'FLUID'} needs a write that can be repeated, and APPEND "
-                "would duplicate rows; use UPSERT_NO_DELETE or RECREATE_PARTITION"
+                f"{feature} needs a write that can be repeated, and APPEND would duplicate rows; "
+                "use UPSERT_NO_DELETE or RECREATE_PARTITION"
             )
         return None
 

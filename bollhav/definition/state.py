@@ -15,12 +15,16 @@ class StateMode(Enum):
 
 @dataclass(frozen=True)
 class State(Validated):
-    """`refresh` is a cron at whose ticks a model with no windows is owed again."""
+    """`refresh` is a cron at whose ticks a model with no windows is owed again.
+
+    With `follow_upstream` a unit is owed again whenever an input that it was built from has been loaded again.
+    """
 
     mode: StateMode = StateMode.DISCOVER
     allow_concurrent_runs: bool = True
     _: KW_ONLY
     refresh: str | None = None
+    follow_upstream: bool = False
 
     def _validate(self) -> None:
         if self.refresh is not None:

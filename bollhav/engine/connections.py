@@ -86,5 +86,6 @@ class Connections:
         return target if target and target.database is Database.POSTGRES else None
 
     def cancel(self) -> None:
-        for backend in list(self._open.values()):
-            backend.cancel()
+        for name, backend in list(self._open.items()):
+            if name != STATE_DSN:  # its statements are short, and the next one hands the unit back
+                backend.cancel()

@@ -25,9 +25,16 @@ R = TypeVar("R")
 Connect = Callable[[], tuple[Backend, Backend | None]]  # gives the target, and the state store if there is one
 
 
-def run_model(context: RunContext, run: ModelRun, connect: Connect, work: Callable[[Session], Any]) -> Any:
-    """Sets the model up and calls `work`, which executes its units. Failures end up in the report."""
+def run_model(
+    context: RunContext, run: ModelRun, connect: Connect, work: Callable[[Session], Any], *, again: bool = False
+) -> Any:
+    """Sets the model up and calls `work`, which executes its units. Failures end up in the report.
+
+    `again` is a later look in the same run, which is announced only if it did something.
+    """
     report, started = context.report_of(run), time.perf_counter()
+    report.blocked, report.blocked_reason, report.elsewhere, report.left, report.held = 0, None, 0, [], None
+    done_before = len(report.applied) + len(report.failures)
     for note in run.notes:
         context.note(run, note)
     run.intervals = ()
@@ -50,7 +57,8 @@ def run_model(context: RunContext, run: ModelRun, connect: Connect, work: Callab
         context.observer.failed(report, report.failures[-1])
     finally:
         report.seconds += time.perf_counter() - started
-        context.observer.model_finished(report, context.options)
+        if not again or len(report.applied) + len(report.failures) > done_before:
+            context.observer.model_finished(report, context.options)
     return None
 
 
@@ -107,6 +115,7 @@ def _session(
     if state.conn is not data.conn:
         stack.enter_context(state.borrowed())
     store = context.store(state)
+    store.require_own_session()
     if take_model_lock and run.model.state and not run.model.state.allow_concurrent_runs:
         stack.enter_context(SoleRunner(store, run.model.name))
     tracker: Tracker = (DryStateTracker if context.options.dry_state else StatefulTracker)(context, run, data, store)

@@ -7,11 +7,13 @@ from bollhav.engine.context import RunContext
 from bollhav.engine.stateless import StatelessTracker
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
 from bollhav.planning.gates import Applied, blocked_reason, gates_of
-from bollhav.planning.owed import in_running_order
+from bollhav.planning.owed import Row, Status, in_running_order
 from bollhav.planning.run import ModelRun
 from bollhav.state.gatekeeper import Gatekeeper, Unrecorded
 from bollhav.state.prefill import preview
+from bollhav.state.restating import followed
 from bollhav.state.store import StateStore
+from bollhav.state.table import StateTable
 
 
 def rehearse(context: RunContext, run: ModelRun, store: StateStore) -> tuple[TZInterval | None, list[TZInterval]]:
@@ -20,6 +22,11 @@ def rehearse(context: RunContext, run: ModelRun, store: StateStore) -> tuple[TZI
     hull, gates = changes.progress.filled.hull, gates_of(run.model)
     begin = (run.calendar.begin if run.calendar else None) or (hull.start if hull else None)
     reopened = Spans([ALL_TIME if changes.clear else changes.reopen])
+    stale = followed(store, run, {name: done.reopened for name, done in context.unrecorded.items()}) - reopened
+    if stale and (table := StateTable.of(store, store.entry(run.model.name))):
+        again = {row.window for span in stale for row in table.rows([Status.APPLIED], span)}
+        rows += [Row(window, Status.PENDING) for window in again]
+        reopened |= again
     context.unrecorded[run.model.name] = Unrecorded(run.calendar is not None, begin, changes.progress.horizon, reopened)
     units = in_running_order(rows, one_by_one=any(gate.on_itself for gate in gates))
     waiting = Gatekeeper(store, gates, context.unrecorded).unmet(units, datetime.now(UTC))

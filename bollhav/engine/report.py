@@ -53,6 +53,10 @@ class ModelReport:
     notes: list[str] = field(default_factory=list)
     seconds: float = 0.0
 
+    @property
+    def unfinished(self) -> bool:
+        return bool(self.held or self.blocked or self.elsewhere)
+
     def summary(self, loaded: str = "loaded") -> str:
         parts = [
             self.applied and f"{_units(len(self.applied))} {loaded}" + f", {self.rows:,} rows" * bool(self.rows),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -19,11 +20,16 @@ from bollhav.planning.run import ModelRun
 
 RunModel = Callable[..., Any]  # a user's @model_lifecycle function of (run, data_conn, state_conn)
 
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 1.0  # seconds
 
-def execute(context: RunContext, runs: Sequence[ModelRun], user_function: RunModel | None = None) -> RunReport:
+
+def execute(
+    context: RunContext, runs: Sequence[ModelRun], user_function: RunModel | None = None, *, keep_up: bool = False
+) -> RunReport:
     """Runs each model in turn. One that fails does not stop the others; the report says what happened.
 
-    `user_function` runs the models that have no `read` of their own.
+    `user_function` runs the models that have no `read` of their own. With `keep_up`, a worker that is blocked by
+    units which other workers are running waits for them, and then takes its share of what they have unblocked.
     """
     own_work = getattr(user_function, "bollhav_work", None)
     if user_function and own_work is None:
@@ -32,8 +38,13 @@ def execute(context: RunContext, runs: Sequence[ModelRun], user_function: RunMod
         )
     for run in runs:
         run.host = context
-        with suppress(ModelLockedError):  # its holder is doing the work
-            _execute_one(context, run, None if run.model.read else own_work)
+        _execute_one(context, run, own_work, again=False)
+    pause = _FIRST_PAUSE
+    while keep_up and (waiting := _waiting_for_other_workers(context, runs)):
+        time.sleep(pause)
+        pause = min(2 * pause, _LONGEST_PAUSE)
+        for run in waiting:
+            _execute_one(context, run, own_work, again=True)
     context.observer.run_finished(context.report, context.options)
     return context.report
 
@@ -54,7 +65,16 @@ def plan(context: RunContext, runs: Sequence[ModelRun]) -> RunReport:
     return context.report
 
 
-def _execute_one(context: RunContext, run: ModelRun, own_work: RunModel | None) -> None:
+def _waiting_for_other_workers(context: RunContext, runs: Sequence[ModelRun]) -> list[ModelRun]:
+    """The models to look at again. One that has failed here is not among them, or it would fail on every look."""
+    reports = [(run, context.report_of(run)) for run in runs]
+    unfinished = [(run, it) for run, it in reports if not (it.failures or it.under_curfew) and it.unfinished]
+    others_at_work = any(report.elsewhere for _, report in unfinished)
+    held_up = any(report.blocked or report.held for _, report in unfinished)
+    return [run for run, _ in unfinished] if others_at_work and held_up and not context.reason_to_stop() else []
+
+
+def _execute_one(context: RunContext, run: ModelRun, own_work: RunModel | None, *, again: bool) -> None:
     state: Backend | None = None
 
     def connect() -> tuple[Backend, Backend | None]:
@@ -64,14 +84,15 @@ def _execute_one(context: RunContext, run: ModelRun, own_work: RunModel | None) 
         return data, state
 
     def work(session: Session) -> None:
-        if own_work:
+        if own_work and not run.model.read:
             own_work(run, session.tracker.data.conn, state and state.conn)
         elif run.model.is_table:
             body = body_for(context, run)
             for unit in session.units:
                 session.execute(unit, body)
 
-    run_model(context, run, connect, work)
+    with suppress(ModelLockedError):  # its holder is doing the work
+        run_model(context, run, connect, work, again=again)
 
 
 def _plan_one(context: RunContext, run: ModelRun) -> None:

@@ -184,7 +184,7 @@ class Session:
     def _attempt(self, unit: TZInterval, body: Body) -> tuple[Any, int]:
         model, scope = self._model, self.tracker.scope
         empties = model.rebuilds or (model.target.starts_afresh and scope is not None and unit.start == scope.start)
-        writer = UnitWriter(self._data, model, self._live, unit, empties)
+        writer = UnitWriter(self._data, self.run, self._live, unit, empties)
         outer = getattr(self.context.current, "backend", None)
         self.context.current.backend = self._data
         try:
@@ -199,4 +199,6 @@ class Session:
             raise
         finally:
             self.context.current.backend = outer
+        for warning in writer.warnings:
+            self.context.note(self.run, f"{unit.astimezone(model.tz)}: {warning}" if model.batching else warning)
         return result, writer.row_count

@@ -22,6 +22,7 @@ from bollhav.planning.run import ModelRun
 from bollhav.state.claims import Claim, Claims, Refusal
 from bollhav.state.gatekeeper import Gatekeeper
 from bollhav.state.prefill import prefill
+from bollhav.state.restating import followed
 from bollhav.state.store import StateStore
 from bollhav.state.table import OPEN
 
@@ -53,6 +54,10 @@ class StatefulTracker(Tracker):
             self._table.reopen(
                 (self.run.calendar and self.run.calendar.latest()) or self.scope, self.run.run_id, [Status.APPLIED]
             )
+        stale = followed(self._store, self.run)
+        for span in stale:
+            self._table.reopen(span, self.run.run_id, [Status.APPLIED])
+        self.scope = (stale | [self.scope]).hull
         return not target_exists and bool(self._table.rows([Status.APPLIED], limit=1))
 
     def mark_applied(self) -> None:

@@ -31,7 +31,7 @@ def unfinished_upstream(context: RunContext, run: ModelRun) -> str | None:
         if report and report.name != run.model.name:
             if report.failures:
                 return f"upstream {report.name} failed"
-            if source.contract is not UpstreamContract.EXISTS and (report.held or report.blocked or report.elsewhere):
+            if source.contract is not UpstreamContract.EXISTS and report.unfinished:
                 return f"upstream {report.name} is not done"
     return None
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -105,6 +105,13 @@ def needed(gate: Gate, upstream: Upstream, unit: TZInterval) -> TZInterval | Non
     return (upstream.begin and end and TZInterval.between(upstream.begin, end)) or ALL_TIME
 
 
+def reading(gate: Gate, windowed: bool, changed: TZInterval) -> TZInterval:
+    """The reverse of `needed`: the stretch of downstream time whose units read a changed window of the upstream."""
+    if not windowed or gate.contract is UpstreamContract.WHOLE:
+        return ALL_TIME
+    return TZInterval(changed.start, ALL_TIME.end) if gate.contract is UpstreamContract.THROUGH else changed
+
+
 def check(gate: Gate, upstream: Upstream | None, unit: TZInterval, now: datetime) -> Unmet | None:
     """Why the gate is shut for this unit, or None if it is open. An `upstream` of None is not registered."""
     if upstream is None:
@@ -142,12 +149,6 @@ def gates_of(model: Model) -> list[Gate]:
 def upstream_name(model: Model, source: Source) -> str:
     producer = model.producers.get(source.name)
     return producer.declared_name if producer else qualified_name(source)
-
-
-def behind_view(gate: Gate, tables: Iterable[str]) -> Iterator[Gate]:
-    """A view is applied once, whatever its tables hold, so a gate on it also waits for them."""
-    if gate.contract is not UpstreamContract.EXISTS:
-        yield from (Gate(table, gate.contract, gate.freshness) for table in tables)
 
 
 def gates_that_never_open(model: Model, graph: Graph) -> Iterator[str]:

@@ -18,6 +18,7 @@ from bollhav.backend.value_types import LiveColumn, ValueType
 from bollhav.definition.dialect import Database, TableName, digest
 from bollhav.definition.target import Column, Staging
 from bollhav.errors import TargetError
+from bollhav.postgres.connection import settle
 from bollhav.postgres.named_sql import named_statements
 from bollhav.postgres.queries import insert_query
 from bollhav.postgres.types import value_type
@@ -61,6 +62,7 @@ class PostgresBackend(Backend):
             )
         was_autocommit, self.conn.autocommit = self.conn.autocommit, True
         try:
+            settle(self.conn)
             yield
         finally:
             if self.conn.info.transaction_status is TransactionStatus.IDLE:
@@ -180,10 +182,10 @@ class PostgresBackend(Backend):
             raise TargetError(f"dropping {', '.join(schemas)} would take {', '.join(outside)} along; drop that first")
         self.execute(f"DROP SCHEMA {self.names(schemas)} CASCADE")
 
-    def load(self, table: TableName, columns: Sequence[LiveColumn], rows: pa.Table) -> None:
+    def load(self, table: TableName, columns: Sequence[LiveColumn], rows: pa.Table, model: str, first_row: int) -> None:
         from bollhav.postgres.copy import copy_rows
 
-        copy_rows(self.conn, self.dialect.table(table), columns, rows)
+        copy_rows(self.conn, self.dialect.table(table), columns, rows, model=model, first_row=first_row)
 
     def insert_query(self, table: TableName, columns: Sequence[LiveColumn], query: str, tz: tzinfo) -> int:
         return insert_query(self, table, columns, query, tz)

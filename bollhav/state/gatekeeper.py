@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 
 from bollhav.definition.sources import UpstreamContract
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
-from bollhav.planning.gates import Applied, Gate, Unmet, Upstream, behind_view, check, needed
+from bollhav.planning.gates import Applied, Gate, Unmet, Upstream, check, needed
 from bollhav.planning.owed import Status
 from bollhav.state.claims import Watch
 from bollhav.state.library import Entry
@@ -38,6 +38,24 @@ class _Post:
     entry: Entry | None
     table: StateTable | None
     upstream: Upstream | None = None
+
+
+def with_upstreams(
+    gates: Iterable[Gate], find: Callable[[str], Entry | None], views: frozenset[str] = frozenset()
+) -> Iterator[tuple[Gate, Entry | None]]:
+    """Each gate with its upstream. A view is applied once, whatever it shows, so its tables get a gate too."""
+    for gate in gates:
+        entry = find(gate.upstream)
+        if gate.on_itself:
+            gate = replace(gate, freshness=None)
+        if views and entry and not entry.windowed:
+            gate = replace(gate, contract=UpstreamContract.ENCAPSULATE)
+        if entry is None or not entry.tables_behind or gate.contract is UpstreamContract.EXISTS:
+            yield gate, entry
+        else:
+            yield Gate(gate.upstream, UpstreamContract.ENCAPSULATE), entry
+            tables = [name for name in entry.tables_behind if name not in views]
+            yield from with_upstreams([replace(gate, upstream=name) for name in tables], find, views | {entry.name})
 
 
 class Gatekeeper:
@@ -85,21 +103,8 @@ class Gatekeeper:
 
     @cached_property
     def _posts(self) -> list[_Post]:
-        return list(self._post_each(self._gates, frozenset()))
-
-    def _post_each(self, gates: Sequence[Gate], views: frozenset[str]) -> Iterator[_Post]:
-        for gate in gates:
-            entry = self._store.find(gate.upstream)
-            if entry and views and not entry.windowed:
-                gate = replace(gate, contract=UpstreamContract.ENCAPSULATE)
-            yield _Post(
-                replace(gate, freshness=None) if gate.on_itself else gate,
-                entry,
-                StateTable.of(self._store, entry),
-            )
-            if entry and entry.is_view and not entry.windowed and entry.description.temporality == "temporal":
-                tables = [name for name in entry.description.upstream if name not in views]
-                yield from self._post_each(list(behind_view(gate, tables)), views | {entry.name})
+        found = with_upstreams(self._gates, self._store.find)
+        return [_Post(gate, entry, StateTable.of(self._store, entry)) for gate, entry in found]
 
     def _load(self, post: _Post, units: Sequence[TZInterval]) -> Upstream | None:
         gate, table = post.gate, post.table

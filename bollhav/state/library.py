@@ -3,9 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, tzinfo
 from hashlib import blake2b
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from bollhav.definition.dialect import DIALECTS, Database, TableName
 from bollhav.definition.model import Model
@@ -50,6 +51,23 @@ class Entry:
         if "batching" in self.description.metadata:
             return bool(self.description.metadata["batching"])
         return self.description.temporality == "temporal" and not self.is_view
+
+    @property
+    def tables_behind(self) -> Sequence[str]:
+        """The managed inputs of a view that shows time as they do: one that is neither batched nor TIMELESS."""
+        shows_time = self.is_view and not self.windowed and self.description.temporality == "temporal"
+        return self.description.upstream if shows_time else ()
+
+    @property
+    def tz(self) -> tzinfo:
+        zone = (self.description.metadata.get("batching") or {}).get("tz") or "UTC"
+        return datetime.strptime(zone[3:] or "Z", "%z").tzinfo or UTC if zone.startswith("UTC") else ZoneInfo(zone)
+
+    @property
+    def repeatable(self) -> bool:
+        """Whether loading a unit again leaves each row once."""
+        metadata = self.description.metadata
+        return bool(metadata.get("repeatable", self.is_view or metadata.get("write_mode", "APPEND") != "APPEND"))
 
     @property
     def begin(self) -> datetime | None:

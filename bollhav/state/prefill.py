@@ -9,7 +9,7 @@ from bollhav.planning.owed import Changes, Progress, Row, Status, changes_for, c
 from bollhav.planning.run import ModelRun
 from bollhav.state.library import Description, Entry, describe, state_table_name
 from bollhav.state.store import StateStore
-from bollhav.state.table import OPEN, StateTable
+from bollhav.state.table import OPEN, StateTable, Survey
 
 _NOT_IN_FLIGHT = (Status.PENDING, Status.BLOCKED, Status.ERROR)
 
@@ -46,7 +46,7 @@ def prefill(store: StateStore, run: ModelRun, landed: Callable[[], Spans]) -> tu
         table = StateTable(store, name, place, windowed=run.calendar is not None)
         survey = table.survey(entry)
         changes = changes_for(run, survey.progress, foreign=survey.disturbed)
-        _apply(table, run, changes, survey.disturbed)
+        _apply(table, run, changes, survey)
         if not changes.redo and changes.fill:
             for span in landed():
                 _adopt(table, span, changes.fill, run.run_id)
@@ -84,7 +84,7 @@ def _describe(run: ModelRun) -> Description:
     return describe(run.model, run.calendar.begin if run.calendar else None)
 
 
-def _apply(table: StateTable, run: ModelRun, changes: Changes, disturbed: bool) -> None:
+def _apply(table: StateTable, run: ModelRun, changes: Changes, survey: Survey) -> None:
     temporality = run.model.temporality.value
     if changes.clear:
         table.run("clear")
@@ -93,15 +93,17 @@ def _apply(table: StateTable, run: ModelRun, changes: Changes, disturbed: bool) 
     if changes.recut:
         table.run("lock_open")
         rows = table.rows(_NOT_IN_FLIGHT)
-        settled = table.coverage(Status.APPLIED, Status.RUNNING) if disturbed else Spans()
+        settled = table.coverage(Status.APPLIED, Status.RUNNING) if survey.disturbed else Spans()
         have, want = {row.window for row in rows}, cut_anew(run, changes.scope, rows, settled)
         if have != want:
             table.remove_open(have - want)
             new = sorted(want - have)
-            table.add([unit.start for unit in new], [unit.end for unit in new], run.run_id, temporality)
+            table.add([unit.start for unit in new], [unit.end for unit in new], run.run_id, temporality, reload=True)
     for span in changes.fill:
         bounds = run.calendar.grid.bounds(span) if run.calendar else [ALL_TIME.start, ALL_TIME.end]
-        table.add(bounds[:-1], bounds[1:], run.run_id, temporality)
+        # Time that state has known before may have had rows, which a torch or a person removed.
+        reload = changes.clear or span.start < (survey.progress.horizon or ALL_TIME.start)
+        table.add(bounds[:-1], bounds[1:], run.run_id, temporality, reload=reload)
 
 
 def _adopt(table: StateTable, landed: TZInterval, fill: Spans, run_id: UUID) -> None:

@@ -58,7 +58,10 @@ CREATE UNIQUE INDEX "{digest}_oneshot_idx" ON {table} ((since IS NULL)) WHERE si
 
 -- name: extend_model_table
 -- `receipt` is the token of a unit's attempts. It is set by the first claim and cleared on apply or reset.
+-- `reload` marks the windows that may have been loaded more than once, the only ones that can outdate others.
 ALTER TABLE {table}
     ADD COLUMN IF NOT EXISTS receipt uuid DEFAULT NULL,
-    ADD COLUMN IF NOT EXISTS started_at timestamptz DEFAULT NULL;
+    ADD COLUMN IF NOT EXISTS started_at timestamptz DEFAULT NULL,
+    ADD COLUMN IF NOT EXISTS reload boolean NOT NULL DEFAULT false;
+CREATE INDEX IF NOT EXISTS "{digest}_reload_idx" ON {table} (until) WHERE reload;
 CREATE INDEX IF NOT EXISTS "{digest}_status_until_idx" ON {table} (status, until)

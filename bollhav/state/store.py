@@ -14,6 +14,7 @@ from bollhav.errors import StateError, did_you_mean
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
 from bollhav.planning.owed import Progress
 from bollhav.postgres.backend import PostgresBackend
+from bollhav.postgres.connection import shares_sessions
 from bollhav.postgres.named_sql import named_statements
 from bollhav.state.library import Description, Entry, name_digest
 
@@ -34,6 +35,7 @@ class StateStore:
         self.backend.dialect.check_name(self.schema, "the state schema")
         self._quoted = self.backend.dialect.quote(self.schema)
         self._present: set[str] = set()
+        self._has_own_session = False
 
     def exists(self) -> bool:
         """Whether there is a library to read."""
@@ -43,6 +45,15 @@ class StateStore:
                 raise StateError(f"{self.schema} has format {version}, from a later release; upgrade this one")
             self._present = present
         return "library" in self._present
+
+    def require_own_session(self) -> None:
+        """Advisory locks belong to a session, so they mean nothing where sessions are shared."""
+        if not self._has_own_session and shares_sessions(self.backend.conn):
+            raise StateError(
+                "the state connection goes through a pooler in transaction mode, which voids advisory locks; "
+                "connect to Postgres directly, or through a pool in session mode"
+            )
+        self._has_own_session = True
 
     def ensure(self) -> None:
         if not self._is_complete():

@@ -43,7 +43,8 @@ class StateTable:
             "table": self.quoted,
             "channel": CHANNEL,
             "started_at": "started_at" if ours else "NULL::timestamptz",
-            "forget_attempts": ", receipt = NULL, started_at = NULL" if ours else "",
+            "forget_attempts": ", receipt = NULL, started_at = NULL, reload = reload OR status = 'applied'" * ours,
+            "reload": "reload" if ours else "true",
             **(_WINDOWED if windowed else _ONE_UNIT),
         }
 
@@ -78,16 +79,21 @@ class StateTable:
 
     def rows(self, statuses: Iterable[Status], span: TZInterval = ALL_TIME, limit: int | None = None) -> list[Row]:
         """The rows that overlap `span`, oldest first. `limit` applies to each status."""
-        found = self.run("rows", span.start, span.end, _values(statuses), limit)
-        return [Row(_window(since, until), Status(status), *rest) for since, until, status, *rest in found]
+        return _rows(self.run("rows", span.start, span.end, _values(statuses), limit))
+
+    def reloaded(self, *, and_newest: bool) -> list[Row]:
+        """The applied rows that may have been loaded more than once."""
+        return _rows(self.run("reloaded", and_newest))
 
     def count_blocked(self, span: TZInterval) -> int:
         return int(self.run("count_blocked", span.start, span.end)[0][0])
 
-    def add(self, starts: Sequence[datetime], ends: Sequence[datetime], run_id: UUID, temporality: str) -> None:
+    def add(
+        self, starts: Sequence[datetime], ends: Sequence[datetime], run_id: UUID, temporality: str, *, reload: bool
+    ) -> None:
         """Adds a pending row for each pair of bounds."""
         bounds = (starts, ends) if self.windowed else ([None], [None])
-        self.run("fill", *bounds, self.name, run_id, temporality)
+        self.run("fill", *bounds, self.name, run_id, temporality, reload)
 
     def remove_open(self, units: Collection[TZInterval]) -> None:
         self.run("remove_open", [unit.start for unit in units], [unit.end for unit in units])
@@ -103,6 +109,10 @@ class StateTable:
 
     def open_receipts(self, tokens: Collection[UUID]) -> set[UUID]:
         return {token for (token,) in self.run("open_receipts", list(tokens))}
+
+
+def _rows(found: list[tuple[Any, ...]]) -> list[Row]:
+    return [Row(_window(since, until), Status(status), *rest) for since, until, status, *rest in found]
 
 
 def _values(statuses: Iterable[Status]) -> list[str]:

@@ -25,12 +25,21 @@ FROM unnest($3::text[]) AS wanted (wanted_status),
      LATERAL (SELECT * FROM {table} WHERE status = wanted_status AND {overlapping} ORDER BY until LIMIT $4) AS found
 ORDER BY since, until
 
+-- name: reloaded
+-- With $1, also the newest window.
+SELECT since, until, status, blocked_reason, applied_at FROM {table} WHERE {reload} AND status = 'applied'
+UNION
+(SELECT since, until, status, blocked_reason, applied_at FROM {table} WHERE $1 AND status = 'applied'
+ ORDER BY until DESC LIMIT 1)
+ORDER BY since, until
+
 -- name: count_blocked
 SELECT count(*) FROM {table} WHERE status = 'blocked' AND {overlapping}
 
 -- name: fill
-INSERT INTO {table} (model_name, run_id, temporality, status, since, until)
-SELECT $3, $4, $5, 'pending', since, until FROM unnest($1::timestamptz[], $2::timestamptz[]) AS cell (since, until)
+INSERT INTO {table} (model_name, run_id, temporality, status, reload, since, until)
+SELECT $3, $4, $5, 'pending', $6, since, until
+FROM unnest($1::timestamptz[], $2::timestamptz[]) AS cell (since, until)
 
 -- name: clear
 DELETE FROM {table}
@@ -96,7 +105,9 @@ SELECT 1 FROM {table} WHERE {claimed}
 -- name: seal
 -- It fails where the claim is lost, so a COMMIT that follows it in the same message does not happen.
 WITH sealed AS (
-    UPDATE {table} SET status = 'applied', applied_at = clock_timestamp(), receipt = NULL WHERE {claimed}
+    UPDATE {table} SET status = 'applied', applied_at = clock_timestamp(), receipt = NULL,
+                       reload = reload OR applied_at IS NOT NULL
+    WHERE {claimed}
     RETURNING model_name
 )
 SELECT CASE WHEN count(*) = 1 THEN pg_notify('{channel}', min(model_name))::text ELSE current_setting('{lost}') END

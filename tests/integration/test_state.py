@@ -1,10 +1,12 @@
 """What a stateful model owes, and what happens to a unit that fails."""
 
 import threading
+from functools import partial
 from zoneinfo import ZoneInfo
 
 import pytest
 
+from bollhav.engine import runner
 from bollhav.model import ChunkFlex, Rigidity, State, StateMode, Temporality, WriteMode
 from bollhav.state.library import state_table_name
 from tests.kit import BEGIN, KEYED, Warehouse, day, days, failing_on, model, on, one_row
@@ -326,3 +328,23 @@ def test_state_from_a_later_release_is_refused(dw):
     dw.load(model())
     assert dw.sql("UPDATE z_bollhav.format SET version = version + 1 RETURNING version") == [(2,)]
     assert "later release" in dw.error(model())
+
+
+def test_a_worker_that_keeps_up_takes_what_another_unblocks(dw):
+    upstream_started, downstream_meets = threading.Event(), threading.Barrier(2, timeout=20)
+
+    def slow(run, interval):
+        upstream_started.set()
+        run.conn.execute("SELECT pg_sleep(0.5)")
+
+    def needs_two_workers(run, interval):
+        downstream_meets.wait()
+        return one_row(run, interval)
+
+    models = model("up", None, read=slow), model(upstream=[on("up")], read=needs_two_workers)
+    first = threading.Thread(target=Warehouse(dw.dsn).load, args=models, kwargs={"now": day(2)})
+    first.start()
+    upstream_started.wait(20)
+    report = dw.load(*models, now=day(2), using=partial(runner.execute, keep_up=True))
+    first.join()
+    assert (len(report["dw.s.t"].applied), dw.loaded()) == (1, [day(0), day(1)])

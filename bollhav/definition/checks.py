@@ -1,0 +1,79 @@
+"""Conditions that a unit's rows must meet before they are published."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import KW_ONLY, dataclass
+from typing import Self
+
+from bollhav.definition.dialect import Dialect
+from bollhav.definition.validated import Validated
+from bollhav.errors import DefinitionError
+
+ROWS = "{{ rows }}"
+
+
+@dataclass(frozen=True)
+class Check(Validated):
+    """Give a `condition` that no row may make false, or a `query` that returns the bad ones among `{{ rows }}`."""
+
+    name: str
+    condition: str | None = None
+    _: KW_ONLY
+    query: str | Callable[[Dialect], str] | None = None
+    warn: bool = False
+    at_least: int | None = None  # the query returns good rows instead, and must find this many
+
+    @classmethod
+    def not_null(cls, *columns: str, warn: bool = False) -> Self:
+        def query(dialect: Dialect) -> str:
+            return _where(" OR ".join(f"{dialect.quote(column)} IS NULL" for column in columns))
+
+        return cls(_named("not_null", columns), query=query, warn=warn)
+
+    @classmethod
+    def unique(cls, *columns: str, warn: bool = False) -> Self:
+        def query(dialect: Dialect) -> str:
+            key = ", ".join(map(dialect.quote, columns))
+            counted = f"SELECT COUNT(*) OVER (PARTITION BY {key}) AS twins FROM {ROWS} AS unit"
+            return f"SELECT 1 AS bad FROM ({counted}) AS counted WHERE twins > 1"
+
+        return cls(_named("unique", columns), query=query, warn=warn)
+
+    @classmethod
+    def accepted_values(cls, column: str, values: Iterable[object], *, warn: bool = False) -> Self:
+        """NULL is accepted; `not_null` is there to refuse it."""
+        texts = [str(int(value) if isinstance(value, bool) else value) for value in values if value is not None]
+        if isinstance(values, str) or not texts:
+            raise DefinitionError(f"accepted_values({column!r}) takes a list of values, not {values!r}")
+
+        def query(dialect: Dialect) -> str:
+            return _where(f"{dialect.quote(column)} NOT IN ({', '.join(map(dialect.text, texts))})")
+
+        return cls(_named("accepted_values", [column]), query=query, warn=warn)
+
+    @classmethod
+    def min_rows(cls, count: int, *, warn: bool = False) -> Self:
+        return cls(f"min_rows({count})", query=_where("1 = 1"), warn=warn, at_least=count)
+
+    def count_sql(self, dialect: Dialect) -> str:
+        query = self.query(dialect) if callable(self.query) else self.query or _where(f"NOT (\n{self.condition}\n)")
+        return f"SELECT COUNT(*) FROM (\n{query.strip().rstrip(';')}\n) AS checked"
+
+    def complaint(self, count: int) -> str | None:
+        """What is wrong, given the result of `count_sql`."""
+        rows = f"{count:,} {'bad ' * (self.at_least is None)}row{'s' * (count != 1)}"
+        failed = count > 0 if self.at_least is None else count < self.at_least
+        return f"check {self.name!r} found {rows}" if failed else None
+
+    def _validate(self) -> None:
+        if (self.condition is None) == (self.query is None):
+            raise DefinitionError(f"check {self.name!r} takes either a condition or a query")
+
+
+def _where(condition: str) -> str:
+    return f"SELECT 1 AS bad FROM {ROWS} AS unit WHERE {condition}"
+
+
+def _named(kind: str, columns: Iterable[str]) -> str:
+    if not columns:
+        raise DefinitionError(f"Check.{kind} needs a column")
+    return f"{kind}({', '.join(columns)})"
