@@ -31,6 +31,10 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A suggestion to append to a message, or nothing where no name is near."""
     from difflib import get_close_matches
 
-    by_folded = {name.casefold(): name for name in sorted(known)}
-    near = [repr(by_folded[match]) for match in get_close_matches(word.casefold(), by_folded, n=3, cutoff=0.7)]
+    def last_part(name: str) -> str:
+        return name.rpartition(".")[2].casefold()  # a shared schema would make every name look near
+
+    names = sorted(set(known))
+    close = get_close_matches(last_part(word), set(map(last_part, names)), n=3, cutoff=0.7)
+    near = [repr(name) for part in close for name in names if last_part(name) == part][:3]
     return f" (did you mean {' or '.join(near)}?)" if near else ""

@@ -84,8 +84,9 @@ def _import(package: str, root: Path, path: Path) -> ModuleType:
     loaded = sys.modules.get(name)
     if loaded is not None and getattr(loaded, "__file__", None) == str(path):
         return loaded
-    # By path, since import statements cannot reach `orders.v2.py`, or `raw.py` beside `raw/`.
-    if "." in "".join(parts) or path.with_suffix("").is_dir():
+    # By path, since import statements cannot reach `orders.v2.py`, or both of `raw.py` and `raw/`.
+    shadowed = any(root.joinpath(*parts[:depth]).with_suffix(".py").exists() for depth in range(1, len(parts)))
+    if "." in "".join(parts) or path.with_suffix("").is_dir() or shadowed:
         return _execute(f"{name}_file", path)
     try:
         return importlib.import_module(name)

@@ -23,9 +23,9 @@ class Selection:
     reloads: frozenset[str]
 
 
-def literal(tag: str) -> str:
-    """An expression that matches exactly this tag or full name, whatever characters it holds."""
-    return f"[{tag}]" if re.fullmatch(r"[\w.-]+", tag) else '["' + tag.replace('"', '""') + '"]'
+def literal(name: str) -> str:
+    """An expression that matches just the model of this full name, whatever characters it holds."""
+    return '["' + name.replace('"', '""') + '"]'
 
 
 def select(expression: str, tags: Mapping[str, Iterable[str]], upstreams: Mapping[str, Iterable[str]]) -> Selection:

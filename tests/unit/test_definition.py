@@ -1,0 +1,128 @@
+"""Models are validated when built."""
+
+import json
+import subprocess
+import sys
+from datetime import datetime, timedelta
+
+import pytest
+
+from bollhav.model import (
+    Batch,
+    ChunkFix,
+    ChunkFlex,
+    Contract,
+    Database,
+    DefinitionError,
+    Freshness,
+    Materialization,
+    Model,
+    ModelRun,
+    Rigidity,
+    Source,
+    SourceApi,
+    SourceFile,
+    SourceHardcoded,
+    SourceModel,
+    State,
+    Target,
+    Temporality,
+    TimeChunking,
+    UpstreamContract,
+    WriteMode,
+)
+from bollhav.postgres import PostgresColumn, PostgresIndex, PostgresType
+from bollhav.state.library import state_table_name
+from tests.kit import BEGIN, COLUMNS, day, model, on
+
+
+@pytest.mark.parametrize(
+    ("build", "message"),
+    [
+        (lambda: Model(Target("t"), upstreams=[]), r"no argument 'upstreams' \(did you mean 'upstream'"),
+        (lambda: Target("t", write_mode="APPEND"), "write_mode must be WriteMode.APPEND or"),
+        (lambda: Model(Target("t"), tags="one"), "tags must be list"),
+        (lambda: Model(Target("t"), upstream=["raw.orders"]), "each of upstream must be Source"),
+        (lambda: TimeChunking(tz="Europe/Stockholm"), "tz must be tzinfo"),
+        (lambda: TimeChunking("@dayly"), "not a cron"),
+        (lambda: TimeChunking(lookback=-1), "lookback"),
+        (lambda: TimeChunking(rigidity=Rigidity.FLUID, flexibility=ChunkFix()), "contradicts"),
+        (lambda: Batch(size=0), "size=0"),
+        (lambda: Contract(datetime(2024, 1, 1)), "no time zone"),
+        (lambda: Contract(day(1), BEGIN), "not after begin"),
+        (lambda: Target("é" * 32), "longer than the database's 63 bytes"),
+        (lambda: Target("t", columns=[PostgresColumn("a"), PostgresColumn("a")]), "declared twice"),
+        (lambda: Target("t", columns=COLUMNS, database=Database.MSSQL), "is a PostgresColumn"),
+        (lambda: Target("t", columns=COLUMNS, indexes=[PostgresIndex("i", ["m"])]), "not a column"),
+        (lambda: Target("t", columns=COLUMNS, write_mode=WriteMode.UPSERT_NO_DELETE), "needs a key"),
+        (lambda: Target("t", columns=COLUMNS[1:], write_mode=WriteMode.RECREATE_PARTITION), "partition_on"),
+        (lambda: PostgresColumn("a", data_type=PostgresType.TEXT, length=3), "takes no length"),
+        (lambda: model(time={"lookback": 1}), "lookback needs a write that can be repeated"),
+        (lambda: model(time={"flexibility": ChunkFlex()}), "FLUID needs a write that can be repeated"),
+        (lambda: model(temporality=Temporality.TIMELESS), "takes no batching"),
+        (lambda: model(state=State(refresh="@daily")), "refresh is for a model with no windows"),
+        (lambda: Model(Target("v"), materialization=Materialization.VIEW), "needs a query_builder"),
+        (lambda: model(upstream=[on("a"), on("a")]), "declared twice"),
+        (lambda: Source("f", SourceFile("f.csv"), UpstreamContract.EXACT), "no state"),
+        (lambda: Source("a", freshness=Freshness(timedelta(1))), "needs a contract"),
+        (lambda: SourceHardcoded(), "either rows or sql"),
+        (lambda: model(upstream=[on("orders")]).ref("order"), "not a table in its upstream list"),
+    ],
+)
+def test_a_mistake_is_named(build, message):
+    with pytest.raises(DefinitionError, match=message):
+        build()
+
+
+def test_defaults():
+    plain = Model(Target("t", schema="s", catalog="dw"), query_builder="SELECT 1", extra={"mine": 1})
+    assert (plain.is_table, plain.is_view, plain.stateful, plain.curfew) == (True, False, False, None)
+    assert (plain.target.full_name, plain.target.schema_resolved, plain.target.name_resolved) == ("dw.s.t", "s", "t")
+    assert (Batch().size, TimeChunking().chunk, TimeChunking().rigidity) == (20_000, "@daily", Rigidity.RIGID)
+
+
+def test_ref_quotes_a_declared_input():
+    it = model(upstream=[on("a"), Source('we"ird', SourceModel(schema="ext"))])
+    assert [it.ref("dw.s.a"), it.ref("s.a"), it.ref("a")] == ['"s"."a"'] * 3
+    assert it.ref('we"ird') == '"ext"."we""ird"'
+
+
+def test_a_query_keeps_all_text_but_our_placeholders():
+    run = ModelRun(model(query_builder="SELECT '{{ a }} {b} 5%' FROM {{ref('t')}} WHERE at < {{ until }}"))
+    assert run.resolve_query(BEGIN, day(1)) == (
+        """SELECT '{{ a }} {b} 5%' FROM "s"."t" WHERE at < CAST('2024-01-02T00:00:00+00:00' AS TIMESTAMPTZ)"""
+    )
+
+
+def test_lineage_needs_no_database():
+    sources = [Source("f", SourceFile("f.csv")), Source("crm", SourceApi()), Source("x", SourceHardcoded(sql="1"))]
+    it = model(upstream=[on("a"), *sources, Source("raw")])
+    assert json.loads(it.lineage_json()) == it.lineage()
+    assert it.lineage_tree().splitlines() == [
+        "dw.s.t (temporal)",
+        "├─ upstream",
+        "│  └─ dw.s.a (encapsulate)",
+        "└─ sources",
+        "   ├─ f (file)",
+        "   ├─ crm (api)",
+        "   ├─ x (hardcoded)",
+        "   └─ raw (model)",
+    ]
+
+
+def test_state_tables_are_named_as_other_programs_compute_them():
+    assert state_table_name("intelligence_raw_dan.vPatInfo") == "ntllgnc_rw_dn_vpatinfo_de90fb57d928ba26"
+    assert state_table_name("dw.raw.Dim") == "dw_rw_dim_33f8306a1e938823"
+    assert len(state_table_name("схема." + "я" * 31).encode()) <= 63
+
+
+def test_a_model_file_imports_no_driver_and_no_frame_library():
+    heavy = "{'psycopg', 'pymssql', 'pyarrow', 'pandas', 'polars', 'airflow'}"
+    code = f"import sys, bollhav.model, bollhav.postgres; print({heavy} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_the_namesake_on_pypi_in_the_same_environment_is_an_error(tmp_path):
+    (tmp_path / "site-packages/bollhav-3.2.1.dist-info").mkdir(parents=True)
+    code = f"import sys; sys.path.append({str(tmp_path / 'site-packages')!r}); import bollhav.model"
+    assert "both installed" in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
