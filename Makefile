@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: install postgres test check
+.PHONY: install postgres test check chaos
 
 install: $(VENV)/.installed
 
@@ -17,7 +17,16 @@ postgres: install
 	@$(BIN)/python -c 'from harness.postgres import find_binaries; find_binaries()' || \
 	{ [ "$$(id -u)" = 0 ] && apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq postgresql; }
 
-test: postgres
+# The interop tests run PyPI's own `bollhav`, which must never share our environment.
+.venv-namesake/.installed: | $(VENV)/.installed
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-namesake
+	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv-namesake/bin/python bollhav==3.2.1 'psycopg[binary]' polars
+	touch $@
+
+chaos: postgres
+	$(BIN)/python -m harness.chaos $(ARGS)
+
+test: postgres .venv-namesake/.installed
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 check: install

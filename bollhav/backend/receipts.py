@@ -95,6 +95,15 @@ class Receipts:
         rows = self._backend.rows(f"SELECT since_us, until_us {self._touching(scope, touching)}")
         return Spans(TZInterval(_EPOCH + since * _MICROSECOND, _EPOCH + until * _MICROSECOND) for since, until in rows)
 
+    def landed(self, touching: TZInterval) -> Spans:
+        """What stateless runs have appended. Nothing, once somebody has emptied the table."""
+        if not self.coverage(LANDED, touching):
+            return Spans()
+        # One statement sees a unit's receipt only together with its rows.
+        is_empty = f"NOT EXISTS (SELECT 1 FROM {self._backend.dialect.table(self._target.table)})"
+        self._backend.execute(f"DELETE {self._mine} AND scope = '{LANDED}' AND {is_empty}")
+        return self.coverage(LANDED, touching)
+
     def cover(self, scope: str, unit: TZInterval, *, once: bool) -> None:
         """Adds the unit to a scope's coverage. With `once`, no part of it may be there yet."""
         self._backend.lock(f"receipts {self._target.table}")

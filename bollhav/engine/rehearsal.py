@@ -48,7 +48,9 @@ class DryStateTracker(StatelessTracker):
 
     def prepare(self, target_exists: bool) -> bool:
         self.scope, self._units = rehearse(self.context, self.run, self._store)
-        return False
+        table = StateTable.of(self._store, self._store.entry(self.run.model.name))
+        # Creating a table that is gone would hide that from the next real run.
+        return not target_exists and bool(table and table.rows([Status.APPLIED], limit=1))
 
     def owed(self, only: TZInterval | None) -> list[TZInterval]:
         return [unit for unit in self._units if only in (None, unit)]

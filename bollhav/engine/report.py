@@ -61,7 +61,7 @@ class ModelReport:
         parts = [
             self.applied and f"{_units(len(self.applied))} {loaded}" + f", {self.rows:,} rows" * bool(self.rows),
             self.marked and f"{_units(self.marked)} marked applied",
-            self.landed_before and f"{_units(len(self.landed_before))} had landed before",
+            self.landed_before and f"{_units(len(self.landed_before))} had landed before (bulldozer loads again)",
             self.failures and (f"{len(self.failures):,} failed" if self.failures[0].window else "failed"),
             self.blocked and f"{self.blocked:,} blocked ({self.blocked_reason})",
             self.elsewhere and f"{self.elsewhere:,} running elsewhere",

@@ -11,7 +11,6 @@ from datetime import UTC, datetime
 from itertools import groupby
 
 from bollhav.backend.base import Backend
-from bollhav.backend.receipts import LANDED
 from bollhav.engine.context import RunContext
 from bollhav.engine.report import Failure
 from bollhav.engine.tracker import Superseded, Tracker
@@ -46,7 +45,7 @@ class StatefulTracker(Tracker):
     def prepare(self, target_exists: bool) -> bool:
         def landed() -> Spans:
             adopts = target_exists and self.run.calendar and self.run.model.doubles_if_repeated
-            return self.receipts.coverage(LANDED, ALL_TIME) if adopts else Spans()
+            return self.receipts.landed(ALL_TIME) if adopts else Spans()
 
         self._table, self.scope = prefill(self._store, self.run, landed)
         self._claims = Claims(self._table, self.run.run_id, durable=not self._shared)

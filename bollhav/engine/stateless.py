@@ -56,9 +56,11 @@ class StatelessTracker(Tracker):
             self.receipts.ensure()
         if hull is None or self._once is None:
             return units
-        if self._once != LANDED:
+        if self._once == LANDED:
+            landed = self.receipts.landed(hull)
+        else:
             self.receipts.forget_old_runs(self.run.now)
-        landed = self.receipts.coverage(self._once, hull)
+            landed = self.receipts.coverage(self._once, hull)
         self.report.landed_before += [unit for unit in units if landed.covers(unit)]
         return [gap for unit in units for gap in landed.gaps(unit)]
 

@@ -67,6 +67,9 @@ class Grid:
         """The whole cells that `window` touches."""
         return TZInterval(self.floor(window.start), self.ceil(window.end))
 
+    def is_cell(self, window: TZInterval) -> bool:
+        return self.floor(window.end) == window.end and self.back(window.end, 1) == window.start
+
     def bounds(self, window: TZInterval) -> list[datetime]:
         """The window's start, every tick inside it, and its end."""
         start, end = window.start.timestamp(), window.end.timestamp()

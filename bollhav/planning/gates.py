@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from bollhav.definition.model import Model, qualified_name
 from bollhav.definition.sources import Freshness, FreshnessScope, Source, UpstreamContract
-from bollhav.intervals import ALL_TIME, Spans, TZInterval
+from bollhav.intervals import ALL_TIME, Grid, Spans, TZInterval
 from bollhav.planning.graph import Graph
 
 
@@ -42,6 +42,7 @@ class Upstream:
     horizon: datetime | None  # where its contract ended when it last ran
     loaded_until: datetime | None  # its first gap
     applied: Sequence[Applied]  # in order of time
+    grid: Grid | None = None  # that of a RIGID one
 
     @cached_property
     def coverage(self) -> Spans:
@@ -50,6 +51,10 @@ class Upstream:
     @cached_property
     def windows(self) -> frozenset[TZInterval]:
         return frozenset(row.window for row in self.applied)
+
+    def has_exactly(self, unit: TZInterval) -> bool:
+        """A cell counts although its rows are cut otherwise, as those that we took over around a clock change are."""
+        return unit in self.windows or bool(self.grid and self.coverage.covers(unit) and self.grid.is_cell(unit))
 
     def applied_at(self, span: TZInterval, scope: FreshnessScope) -> datetime | None:
         """When the newest (LATEST) or the oldest (ALL) of the windows in `span` was applied."""
@@ -120,7 +125,7 @@ def check(gate: Gate, upstream: Upstream | None, unit: TZInterval, now: datetime
     if span is None:
         return None
     if gate.contract is UpstreamContract.EXACT:
-        present = unit in upstream.windows
+        present = upstream.has_exactly(unit)
     elif upstream.windowed and gate.reads_history(unit):
         present = upstream.loaded_until is not None and upstream.loaded_until >= span.end
     else:

@@ -122,7 +122,7 @@ def _late_data(run: ModelRun, scope: TZInterval, before: Progress) -> TZInterval
     """The windows that lookback owes once more because new ones have completed."""
     assert run.calendar
     hull = before.filled.hull
-    if hull is None or scope.end <= hull.end or scope.end < run.calendar.horizon:
+    if hull is None or scope.end <= hull.end or (run.options.backfill and scope.end < run.calendar.horizon):
         return None
     return TZInterval.between(run.calendar.looking_back(TZInterval(hull.end, scope.end)).start, hull.end)
 

@@ -117,7 +117,7 @@ class Gatekeeper:
         if not table.windowed:
             return Upstream(False, None, None, None, _applied(table, Spans([ALL_TIME])))
         if not gate.reads_history(units[0]):
-            return Upstream(True, None, None, None, _applied(table, Spans(units)))
+            return Upstream(True, None, None, None, _applied(table, Spans(units)), post.entry.rigid_grid)
         return self._with_history(gate, table, units)
 
     def _with_history(self, gate: Gate, table: StateTable, units: Sequence[TZInterval]) -> Upstream:

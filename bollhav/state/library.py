@@ -64,6 +64,13 @@ class Entry:
         return datetime.strptime(zone[3:] or "Z", "%z").tzinfo or UTC if zone.startswith("UTC") else ZoneInfo(zone)
 
     @property
+    def rigid_grid(self) -> Grid | None:
+        """Known only where we wrote the entry, since other programs do not record the zone."""
+        if self.ours and self.windowed and self.description.fixed_intervals:
+            return Grid(self.description.metadata["batching"]["chunk"], self.tz)
+        return None
+
+    @property
     def repeatable(self) -> bool:
         """Whether loading a unit again leaves each row once."""
         metadata = self.description.metadata

@@ -167,6 +167,12 @@ def test_lookback_owes_earlier_windows_once_when_a_new_one_completes(dw):
     assert len(dw.loaded()) == 7
 
 
+def test_lookback_precedes_a_latest_window_of_several_chunks(dw):
+    late = model(chunk="@hourly", time={"lookback": 2, "latest_window": "@daily"}, target=REPLACES)
+    dw.load(late, now=day(1, hours=5), latest=True)
+    assert dw.load(late, now=day(2, hours=5), latest=True)["dw.s.t"].applied[0].start == day(0, hours=22)
+
+
 @pytest.mark.parametrize("begin", [BEGIN, None])
 def test_lookback_stops_at_the_beginning(dw, begin):
     late = model(begin=begin, time={"lookback": 5}, target=REPLACES)
@@ -224,6 +230,7 @@ def test_a_dropped_target_stops_the_model_and_names_torch(any_dw):
     any_dw.load(model())
     any_dw.sql("DROP TABLE s.t")
     assert "torch" in any_dw.error(model(), now=day(4))
+    assert "torch" in any_dw.error(model(), now=day(4), dry_state=True)
     assert any_dw.sql("SELECT to_regclass('s.t')") == [(None,)]
     any_dw.load(model(), now=day(4), state_mode=StateMode.TORCH)
     assert len(any_dw.loaded()) == 4

@@ -64,9 +64,10 @@ def test_a_snapshot_appends_once_for_each_run(dw):
     assert len(dw.loaded()) == 2
 
 
-def test_a_dropped_table_takes_its_receipts_along(dw):
+@pytest.mark.parametrize("statement", ["DROP TABLE s.t", "TRUNCATE s.t"])
+def test_a_table_that_is_dropped_or_emptied_is_loaded_again(dw, statement):
     dw.load(stateless())
-    dw.sql("DROP TABLE s.t")
+    dw.sql(statement)
     dw.load(stateless())
     assert dw.loaded() == [day(2)]
 

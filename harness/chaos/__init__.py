@@ -1,0 +1,1 @@
+"""Real workers on real servers, with faults. `python -m harness.chaos` is the long form."""
