@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from importlib import import_module
 
 from bollhav.cli.parser import build_parser
@@ -10,24 +11,21 @@ from bollhav.errors import BollhavError, DefinitionError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = build_parser()
-    args = parser.parse_args(argv)
+    args = build_parser().parse_args(argv)
+
+    from bollhav.cli.output import only_json, tell
+
     try:
-        if args.handler is None:
-            parser.print_help()
-            return 2
         module, _, function = args.handler.partition(":")
-        code = getattr(import_module(f"bollhav.cli.{module}"), function)(args)
-        sys.stdout.flush()
-        return int(code or 0)
+        with only_json() if args.json or args.format == "json" else nullcontext():
+            return int(getattr(import_module(f"bollhav.{module}"), function)(args) or 0)
     except KeyboardInterrupt:
-        print("\nbollhav: interrupted", file=sys.stderr)
+        tell("\nbollhav: interrupted")
         return 130
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except Exception as error:
-        from bollhav.cli.output import tell
         from bollhav.engine.report import Failure
 
         failure = Failure.of(None, error)

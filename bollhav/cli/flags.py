@@ -26,7 +26,7 @@ FLAGS = {
     "mark_applied": Flag(
         "--mark-applied", None, "mark windows applied without loading them", ("state_disabled", "dry_state")
     ),
-    "dry_run": Flag("--dry-run", None, "list the windows, and open no connection", ("dry_state",)),
+    "dry_run": Flag("--dry-run", None, "only show what it would do", ("dry_state",)),
     "dry_state": Flag("--dry-state", None, "write the data, but no state", ("dry_run", "mark_applied")),
     "schema_suffix": Flag("--suffix", "NAME", "the sandbox: every schema gets _NAME"),
     "suffix_appendix": Flag("--suffix-appendix", "FORMAT", "a strftime pattern to add to the suffix"),

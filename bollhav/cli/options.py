@@ -1,6 +1,7 @@
 """Run options from flags laid over the environment, and back to flags."""
 
 import re
+import shlex
 from collections.abc import Mapping
 
 from bollhav.cli.flags import FLAGS
@@ -28,17 +29,18 @@ def options_from(arguments: Mapping[str, object], env: Mapping[str, str] | None 
         raise DefinitionError(re.sub(r"\w+", lambda word: flags.get(word[0], word[0]), str(error))) from None
 
 
-def as_flags(options: RunOptions, env: Mapping[str, str]) -> list[str]:
-    """The flags that give these options under this environment."""
-    spelled, words = options.to_env(), []
+def command_line(options: RunOptions, env: Mapping[str, str], *command: str) -> str:
+    """A shell line that gives `command` these options, blanking what `env` would add to them."""
+    spelled, words, blanked = options.to_env(), ["bollhav", *command], []
     for option, flag in FLAGS.items():
-        names = _NAMES[option]
-        implied = option == "backfill" and (options.since or options.until)
-        if names[0] in spelled and not implied:
-            words += [flag.name, spelled[names[0]]] if flag.value else [flag.name]
-        elif not implied and (not flag.value or option == "schema_suffix") and any(name in env for name in names):
-            words.append(f"--no-{flag.name[2:]}")
-    return words
+        value = spelled.get(_NAMES[option][0])
+        if value is None:
+            blanked += [name for name in _variables(option) if name in env]
+        elif flag.value:
+            words += [f"{flag.name}={value}"] if value.startswith("-") else [flag.name, value]
+        elif not (option == "backfill" and (options.since or options.until)):
+            words.append(flag.name)
+    return "".join(f"{name}= " for name in blanked) + shlex.join(words)
 
 
 def _displaced(option: str, value: object) -> list[str]:
@@ -46,5 +48,8 @@ def _displaced(option: str, value: object) -> list[str]:
         others = {"backfill": ("since", "until"), "schema_suffix": ("suffix_appendix",)}.get(option, ())
     else:
         others = FLAGS[option].overrules + ("backfill",) * (option in ("since", "until"))
-    names = [name for it in (option, *others) for name in _NAMES[it]]
-    return names + ["USE_SCHEMA_SUFFIX"] * (option == "schema_suffix")
+    return [name for it in (option, *others) for name in _variables(it)]
+
+
+def _variables(option: str) -> list[str]:
+    return _NAMES[option] + ["USE_SCHEMA_SUFFIX"] * (option == "schema_suffix")

@@ -4,12 +4,16 @@ import json
 import re
 import select
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from contextvars import ContextVar
 from typing import TextIO
 
 from bollhav.engine.secrets import printable
 from bollhav.errors import BollhavError
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_json_out: ContextVar[TextIO] = ContextVar("json_out")
 
 
 def plain(text: str) -> str:
@@ -25,8 +29,23 @@ def tell(text: str) -> None:
     show(text, sys.stderr)
 
 
+@contextmanager
+def only_json() -> Iterator[None]:
+    """Keeps standard output for `show_json`. All else, the models' own printing too, goes to standard error."""
+    token = _json_out.set(sys.stdout)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        _json_out.reset(token)
+
+
 def show_json(value: object) -> None:
-    print(json.dumps(value, indent=2, default=lambda it: it.isoformat() if hasattr(it, "isoformat") else str(it)))
+    print(json.dumps(value, indent=2), file=_json_out.get(), flush=True)
+
+
+def place(suffix: str | None) -> str:
+    return f"in the sandbox {suffix}" if suffix else "in production"
 
 
 def interactive() -> bool:

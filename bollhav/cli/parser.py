@@ -1,11 +1,12 @@
 """The commands and their arguments. Each names its handler, which is imported only when it runs."""
 
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NoReturn
 
 from bollhav.cli.flags import FLAGS
 
+_SCREEN = "tui.launch:open_screen"
 _SELECTS = ("tags", "schema_suffix")
 _EFFECTS = ("mark_applied", "dry_run", "dry_state", "time_budget")
 
@@ -19,15 +20,69 @@ class _Parser(ArgumentParser):
 
 
 def build_parser() -> ArgumentParser:
-    parser = _Parser(prog="bollhav", description="Load time-windowed data models, and look into their state.")
-    parser.set_defaults(handler=None, debug=None)
+    parser = _Parser(
+        prog="bollhav",
+        description="Load time-windowed data models, and look into their state.",
+        epilog="With no command it opens the terminal screen. Connections come from TARGET_DSN and STATE_DSN.",
+    )
+    parser.set_defaults(handler=_SCREEN, folder=None, run_model=None, json=False, format=None, debug=None)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-
-    run = _command(commands, "run", "running:run", "load what is owed", FLAGS, folder=True, asks=True)
-    run.add_argument("--run-model", type=_given, metavar="MODULE:FUNCTION", help="your @model_lifecycle function")
-    options = [option for option in FLAGS if option not in _EFFECTS]
-    _command(commands, "plan", "running:plan", "show what would run, what is blocked and why", options, folder=True)
+    _add_running(commands)
+    _add_looking(commands)
+    _add_changing(commands)
     return parser
+
+
+def _add_running(commands: Any) -> None:
+    run = _command(commands, "run", "cli.running:run", "load what is owed", FLAGS, folder=True, asks=True)
+    options = [option for option in FLAGS if option not in _EFFECTS]
+    _command(commands, "plan", "cli.plan:plan", "show what would run, what is blocked and why", options, folder=True)
+    screen = _command(
+        commands, "tui", _SCREEN, "set up a run on a form, and watch it", options, folder=True, data=False
+    )
+    for command in (run, screen):
+        command.add_argument(
+            "--run-model", type=_given, metavar="MODULE:FUNCTION", help="your @model_lifecycle function"
+        )
+
+
+def _add_looking(commands: Any) -> None:
+    _command(commands, "ls", "cli.listing:ls", "list the models in running order", ["tags"], folder=True)
+
+    status = _command(commands, "status", "cli.status:status", "show how far each model is loaded", _SELECTS)
+    status.add_argument("--why", action="store_true", help="follow what is not loaded down to its cause")
+
+    errors = _command(commands, "errors", "cli.status:errors", "show recorded errors, newest first", _SELECTS)
+    errors.add_argument("--limit", type=_from_1_to(10**9), default=20, metavar="N", help="how many; by default 20")
+    errors.add_argument("--run-id", type=_given, metavar="ID", help="only those of one run")
+    errors.add_argument("--traceback", action="store_true", help="with their tracebacks")
+
+    lineage = _command(commands, "lineage", "cli.lineage:lineage", "show what the models read", _SELECTS, folder=True)
+    lineage.add_argument("--format", choices=("tree", "json", "mermaid"), default="tree")
+    lineage.add_argument("--downstream", action="store_true", help="show what reads them instead")
+    lineage.add_argument("--library", action="store_true", help="every pipeline's models, from state in place of code")
+
+    gui = _command(commands, "gui", "cli.page:gui", "serve the lineage page", data=False)
+    gui.add_argument("--host", type=_given, default="127.0.0.1", help="by default %(default)s; the page has no login")
+    gui.add_argument("--port", type=_from_1_to(65535), default=8765, help="by default %(default)s")
+
+
+def _add_changing(commands: Any) -> None:
+    options = (*_SELECTS, "since", "until", "dry_run")
+    reset = _command(commands, "reset", "cli.reset:reset", "have loaded windows loaded again", options, asks=True)
+    reset.add_argument("--downstream", action="store_true", help="also every window that was built from them")
+    reset.add_argument(
+        "--include-append", action="store_true", help="also chosen APPEND models, whose rows you deleted"
+    )
+
+    env = commands.add_parser("env", help="list sandboxes, or drop one", description="List sandboxes, or drop one.")
+    actions = env.add_subparsers(title="commands", metavar="{list,drop}", required=True)
+    _command(actions, "list", "cli.sandboxes:list_environments", "list the environments that hold state")
+    drop = _command(actions, "drop", "cli.sandboxes:drop_environment", "drop a sandbox", folder=True, asks=True)
+    drop.add_argument("suffix", type=_given, help="its suffix, with any appendix")
+
+    init = _command(commands, "init", "cli.init:init", "write a small working project", data=False)
+    init.add_argument("directory", type=_given, nargs="?", default=".", help="where; by default here")
 
 
 def _command(
@@ -67,3 +122,12 @@ def _given(text: str) -> str:
     if not text.strip():
         raise ArgumentTypeError("its value is empty")
     return text.strip()
+
+
+def _from_1_to(most: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isdecimal() and 1 <= int(text) <= most):
+            raise ArgumentTypeError(f"{text!r} is not a whole number from 1 to {most:,}")
+        return int(text)
+
+    return parse

@@ -10,16 +10,21 @@ from bollhav.errors import DefinitionError
 _USUAL_FOLDERS = ("src/models", "models", "dags/models")
 
 
-def models_folder(given: str | None) -> Path:
-    if folder := given or next((it for it in _USUAL_FOLDERS if Path(it).is_dir()), None):
-        return Path(folder)
-    # Discovery runs every Python file under the folder, so it is not let loose on just any.
-    if Path.cwd() != Path.home() and any(map(_defines_models, [*Path().glob("*.py"), *Path().glob("*/*.py")])):
-        return Path()
+def models_folder(given: str | None) -> str:
+    if folder := given or usual_folder():
+        return folder
     raise DefinitionError(
         f"there are no models here, nor in {', '.join(_USUAL_FOLDERS)}; "
         "name their folder with --folder, or start a project with `bollhav init`"
     )
+
+
+def usual_folder() -> str | None:
+    if folder := next((it for it in _USUAL_FOLDERS if Path(it).is_dir()), None):
+        return folder
+    # Discovery runs every Python file under the folder, so it is not let loose on just any.
+    files = [] if Path.cwd() == Path.home() else [*Path().glob("*.py"), *Path().glob("*/*.py")]
+    return "." if any(map(_defines_models, files)) else None
 
 
 def user_function(reference: str | None) -> RunModel | None:

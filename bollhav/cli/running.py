@@ -1,14 +1,14 @@
-"""`bollhav run` and `bollhav plan`."""
+"""`bollhav run`."""
 
 import logging
 import signal
 import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from bollhav.cli.options import options_from
-from bollhav.cli.output import confirm, interactive, show, show_json, tell
+from bollhav.cli.output import confirm, interactive, place, show, show_json, tell
 from bollhav.cli.project import models_folder, user_function
 from bollhav.definition.state import StateMode
 from bollhav.engine import runner
@@ -23,53 +23,47 @@ _PATIENCE = 60  # seconds; a container may have a terminal that nobody is at
 
 
 def run(args: Namespace) -> int:
-    with redirect_stdout(sys.stderr) if args.json else nullcontext():  # models may print
-        runs = _runs(args)
-        function = user_function(args.run_model)
-        if not args.yes and interactive() and (warning := redo_warning(runs)):
-            confirm(f"{warning}\nGo on?", _PATIENCE)
-        with Connections() as connections, _observer(runs) as observer:
-            context = RunContext(runs[0].options, connections, observer)
-            with _stopping_on_signals(context) as signals:
-                report = runner.execute(context, runs, function)
+    runs = planned_runs(args)
+    function = user_function(args.run_model)
+    if not args.yes and interactive() and (warning := redo_warning(runs)):
+        confirm(f"{warning}\nGo on?", _PATIENCE)
+    with Connections() as connections, _observer(runs) as observer:
+        context = RunContext(runs[0].options, connections, observer)
+        with _stopping_on_signals(context) as signals:
+            report = runner.execute(context, runs, function)
     if args.json:
         show_json(report.to_json())
     return 128 + signals[0] if signals else int(not report.ok)
 
 
-def plan(args: Namespace) -> int:
-    with redirect_stdout(sys.stderr) if args.json else nullcontext():
-        runs = _runs(args)
-        with Connections() as connections:
-            report = runner.plan(RunContext(runs[0].options, connections, Observer(_say)), runs)
-    if args.json:
-        show_json(report.to_json())
-    return int(not report.ok)
-
-
 def redo_warning(runs: Sequence[ModelRun]) -> str | None:
     """What to tell the user before a run whose options undo earlier work."""
     options = runs[0].options
-    if options.dry_run or options.state_mode in (None, StateMode.DISCOVER):
+    if options.dry_run or options.state_mode is None or options.state_mode is StateMode.DISCOVER:
         return None
     models = runs[0].model.name if len(runs) == 1 else f"{len(runs):,} models"
-    place = f"in the sandbox {options.schema_suffix}" if options.schema_suffix else "in production"
-    if options.state_mode is StateMode.TORCH:
-        warning = f"torch forgets what {models} loaded {place}, and loads it again."
+    where = place(options.schema_suffix)
+    if options.state_mode is StateMode.TORCH and not options.dry_state:
+        warning = f"torch forgets what {models} loaded {where}, and starts over."
     else:
-        warning = f"bulldozer loads the chosen windows of {models} again {place}."
-    if appending := [run.model.name for run in runs if run.model.doubles_if_repeated]:
+        warning = f"{options.state_mode.value} redoes windows that {models} already loaded {where}."
+    if appending := [run.model.name for run in runs if run.model.doubles_if_repeated and not options.mark_applied]:
         warning += f"\nThese models append, so they will hold those rows twice: {', '.join(appending)}."
     return warning
 
 
-def _runs(args: Namespace) -> list[ModelRun]:
+def planned_runs(args: Namespace) -> list[ModelRun]:
     options = options_from(vars(args))
     return plan_runs(discover(models_folder(args.folder)), options)
 
 
 def _observer(runs: Sequence[ModelRun]) -> AbstractContextManager[Observer]:
-    return nullcontext(Observer(_say))
+    if not sys.stdout.isatty():
+        return nullcontext(Observer(_say))
+
+    from bollhav.cli.progress import ProgressBars
+
+    return ProgressBars(len(runs))
 
 
 def _say(level: int, text: str) -> None:

@@ -2,6 +2,8 @@
 
 import json
 import os
+import pty
+import select
 import subprocess
 import sys
 import textwrap
@@ -17,6 +19,13 @@ ROOT = Path(__file__).parents[3]
 SHOP = """
 raw = model("raw", end=day(3), target=REPEATABLE)
 clean = model("clean", end=day(3), target=REPEATABLE, upstream=[on("raw")])
+"""
+SLEEPER = """
+def read(run, interval):
+    yield one_row(run, interval)
+    if interval.start == day(1):
+        run.conn.execute("SELECT pg_sleep(60)")
+raw = model("raw", end=day(3), read=read)
 """
 _PRELUDE = """
 from bollhav.model import *
@@ -60,6 +69,23 @@ class Project:
         keywords = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **keywords}
         env = {**os.environ, "PYTHONPATH": str(ROOT), "TERM": "xterm"}
         return subprocess.Popen([sys.executable, *python, "-m", "bollhav", *arguments], env=env, text=True, **keywords)
+
+
+def at_a_terminal(bollhav, *arguments, typing=""):
+    """The exit code, and all that the terminal was sent."""
+    ours, theirs = pty.openpty()
+    os.write(ours, typing.encode())
+    seen = b""
+    with bollhav.start(*arguments, stdin=theirs, stdout=theirs, stderr=theirs) as process:
+        while (ready := select.select([ours], [], [], 0.05)[0]) or process.poll() is None:
+            seen += os.read(ours, 65536) if ready else b""
+    os.close(ours)
+    os.close(theirs)
+    return process.returncode, seen.decode()
+
+
+def is_asleep(dw):
+    return dw.sql("SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()")
 
 
 @pytest.fixture

@@ -1,11 +1,9 @@
-import os
-import pty
-import select
 import signal
 import time
 
 import pytest
 
+from tests.integration.cli.conftest import SLEEPER, at_a_terminal, is_asleep
 from tests.kit import day
 
 
@@ -108,16 +106,9 @@ def test_a_folder_with_no_models_is_not_imported(offline, monkeypatch):
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 def test_a_signal_cancels_the_statement_and_leaves_the_window_owed(bollhav, dw, number):
-    bollhav.write("""
-        def read(run, interval):
-            yield one_row(run, interval)
-            if interval.start == day(1):
-                run.conn.execute("SELECT pg_sleep(60)")
-        raw = model("raw", end=day(3), read=read)
-    """)
+    bollhav.write(SLEEPER)
     with bollhav.start("run", "--tags", "[all]") as process:
-        sleeping = "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()"
-        while process.poll() is None and not dw.sql(sleeping):
+        while process.poll() is None and not is_asleep(dw):
             time.sleep(0.05)
         process.send_signal(number)
         out, err = process.communicate(timeout=20)
@@ -126,17 +117,11 @@ def test_a_signal_cancels_the_statement_and_leaves_the_window_owed(bollhav, dw, 
     assert (dw.loaded("raw"), dw.state("raw")) == ([day(0)], ["applied", "pending", "pending"])
 
 
-def at_a_terminal(bollhav, *arguments, typing=""):
-    """The exit code, and all that the terminal was sent."""
-    ours, theirs = pty.openpty()
-    os.write(ours, typing.encode())
-    seen = b""
-    with bollhav.start(*arguments, stdin=theirs, stdout=theirs, stderr=theirs) as process:
-        while (ready := select.select([ours], [], [], 0.05)[0]) or process.poll() is None:
-            seen += os.read(ours, 65536) if ready else b""
-    os.close(ours)
-    os.close(theirs)
-    return process.returncode, seen.decode()
+def test_a_terminal_gets_progress_bars(bollhav):
+    bollhav.write('raw = model("[red]raw", end=day(3))')
+    code, seen = at_a_terminal(bollhav, "run", "--tags", "[all]")
+    assert (code, "━" in seen, "dw.s.[red]raw: 3 units loaded" in seen) == (0, True, True)
+    assert "dw.s.[red]raw" in at_a_terminal(bollhav, "status")[1]
 
 
 def test_a_redo_asks_at_a_terminal_and_only_there(bollhav, dw, monkeypatch):

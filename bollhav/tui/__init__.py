@@ -1,0 +1,1 @@
+"""The terminal screen. It needs the `[tui]` extra."""

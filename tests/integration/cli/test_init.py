@@ -1,0 +1,22 @@
+import subprocess
+import sys
+
+
+def test_the_project_runs_and_passes_its_own_tests(bollhav, dw, monkeypatch):
+    assert "cd shop" in bollhav.ok("init", "shop").out
+    monkeypatch.chdir("shop")
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    tested = subprocess.run([sys.executable, "-m", "pytest", "-q"], capture_output=True, text=True)
+    assert "2 passed" in tested.stdout, tested.stdout
+    assert dw.schemas() == set()
+    bollhav.ok("run", "--tags", "[all]")
+    assert dw.sql("SELECT count(*) >= 7, min(orders), max(revenue)::text FROM shop.daily_revenue") == [
+        (True, 5, "298.50")
+    ]
+
+
+def test_it_overwrites_nothing(offline):
+    offline.write("mine = 1", "dags/shop.py")
+    result = offline("init")
+    assert (result.code, "dags/shop.py would be overwritten" in result.err) == (2, True)
+    assert sorted(path.name for path in offline.folder.rglob("*.py")) == ["shop.py", "shop.py"]
