@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from importlib import import_module
 
 from bollhav.cli.parser import build_parser
@@ -26,11 +26,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except Exception as error:
+        from bollhav.cli.options import options_from
         from bollhav.engine.report import Failure
 
         failure = Failure.of(None, error)
-        if args.debug:
-            tell(failure.traceback)
+        with suppress(DefinitionError):  # the options may be what is wrong
+            if args.debug or options_from(vars(args)).debug:
+                tell(failure.traceback)
         tell(f"bollhav: {failure.message if isinstance(error, BollhavError) else failure}")
         return 2 if isinstance(error, DefinitionError) else 1
 

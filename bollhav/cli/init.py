@@ -11,7 +11,7 @@ from bollhav.errors import DefinitionError
 
 _STARTER = Path(__file__).parent / "starter"
 _NEXT = """\
-  export TARGET_DSN=postgresql://user:password@localhost/database
+  export TARGET_DSN=postgresql://USER@HOST/DATABASE
   bollhav run --tags '[all]'    # loads a week into the schema shop
   bollhav status
   pytest

@@ -69,7 +69,7 @@ class BollhavApp(App[None]):
         }
         self._stop = Button("Esc Stop", "error", id="stop", compact=True, action="app.stop", disabled=True)
         self._runs: list[ModelRun] = []
-        self._leaving = False
+        self._leaving = self._behind = False
         self._focused_before: Widget | None = None
         self.job: Job | None = None
         self.register_theme(THEME)
@@ -107,6 +107,12 @@ class BollhavApp(App[None]):
     @on(Input.Changed)
     @on(Select.Changed)
     def _form_changed(self) -> None:
+        if not self._behind:  # a burst of typing is planned once
+            self._behind = True
+            self.call_after_refresh(self._catch_up)
+
+    def _catch_up(self) -> None:
+        self._behind = False
         if self.job is None:
             self._prepare("run")
 

@@ -1,9 +1,13 @@
 """plan, ls, status, errors and lineage."""
 
 import shutil
+import socket
+import time
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
+from harness.postgres import free_port
 from tests.kit import day, model, on
 
 FAILING = """
@@ -135,3 +139,22 @@ def test_the_library_has_the_same_lineage_and_other_pipelines_too(bollhav, dw):
         "└─ dw.s.clean (@daily, encapsulate)",
         "   └─ dw.s.theirs (@daily, encapsulate)",
     ]
+
+
+def test_gui_serves_the_state_and_says_when_its_port_is_taken(bollhav):
+    bollhav.ok("run", "--tags", "[all]")
+    port = free_port()
+    with bollhav.start("gui", "--port", str(port)) as server:
+        try:
+            while server.poll() is None and not is_listening(port):
+                time.sleep(0.05)
+            assert b"dw.s.clean" in build_opener(ProxyHandler({})).open(f"http://127.0.0.1:{port}/api/graph").read()
+            code, _, err = bollhav("gui", "--port", str(port))
+            assert (code, "choose another --host or --port" in err) == (1, True)
+        finally:
+            server.terminate()
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0

@@ -1,4 +1,7 @@
+import os
+import pty
 import signal
+import sys
 import time
 
 import pytest
@@ -134,6 +137,25 @@ def test_a_redo_asks_at_a_terminal_and_only_there(bollhav, dw, monkeypatch):
     assert at_a_terminal(bollhav, "run", "--tags", "[all]", typing="y\n")[0] == 0
     bollhav.ok("run", "--tags", "[all]")
     assert len(dw.loaded("raw")) == 3
+
+
+def test_a_terminal_that_nobody_is_at_does_not_hold_a_run_for_ever(bollhav, dw, monkeypatch):
+    monkeypatch.setenv("STATE_MODE", "bulldozer")
+    monkeypatch.setattr("bollhav.cli.running._PATIENCE", 0.01)
+    ours, theirs = pty.openpty()
+    with os.fdopen(ours), os.fdopen(theirs) as terminal, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdin", terminal)
+        patch.setattr(sys.stderr, "isatty", lambda: True)
+        code, _, err = bollhav("run", "--tags", "[all]")
+    assert (code, "there was no answer" in err, dw.schemas()) == (1, True, set())
+
+
+def test_a_broken_file_is_named_and_debug_adds_the_traceback(offline, monkeypatch):
+    offline.write("1 / 0")
+    assert offline("ls").err.endswith("shop.py, line 5: ZeroDivisionError: division by zero\n")
+    assert "Traceback" not in offline("ls").err
+    monkeypatch.setenv("DEBUG", "true")
+    assert "Traceback" in offline("ls").err
 
 
 def imported(bollhav, *arguments):

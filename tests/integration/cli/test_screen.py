@@ -21,7 +21,11 @@ class Screen:
     async def fill(self, **values):
         for name, value in values.items():
             self.app.query_one(f"#{name}").value = value
+        await self.settle()
+
+    async def settle(self):
         await self.pilot.pause()
+        await self.until(lambda: not self.app._behind)
 
     async def until(self, condition):
         async with asyncio.timeout(20):
@@ -52,8 +56,9 @@ def screen():
     def drive(script, size=(120, 32)):
         async def session():
             async with BollhavApp("models", options_from({})).run_test(size=size) as pilot:
-                await pilot.pause()
-                await script(Screen(pilot))
+                it = Screen(pilot)
+                await it.settle()
+                await script(it)
 
         asyncio.run(session())
 
@@ -68,7 +73,7 @@ def test_the_matches_follow_the_typing(offline, screen):
         assert it.models == {} and "expected ']'" in it.text("command")
         assert it.app.query_one("#run", Button).disabled
         await it.pilot.press("f5", "end", *"ean]")
-        await it.pilot.pause()
+        await it.settle()
         assert (list(it.models), it.app.job) == (["dw.s.clean"], None)
         await it.fill(mode="backfill", since="03/04/2024")
         assert list(it.models) == ["dw.s.clean"] and "is ambiguous" in it.text("command")
