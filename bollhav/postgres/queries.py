@@ -52,7 +52,7 @@ def _zone(backend: PostgresBackend, tz: tzinfo) -> str:
     if key := getattr(tz, "key", None):
         return backend.dialect.text(key)
     offset = datetime.now(tz).utcoffset()
-    return str(offset.total_seconds() / 3600 if offset else 0)
+    return str(offset.total_seconds() / 3600) if offset else "'UTC'"  # psycopg warns of a zone that has no name
 
 
 def _exactly(value: str, given: ValueType, wanted: ValueType, number: int) -> str:

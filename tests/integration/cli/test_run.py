@@ -169,3 +169,10 @@ def test_help_and_an_idle_run_import_little(bollhav):
     idle = imported(bollhav, "run", "--tags", "[all]")
     assert "psycopg" in idle
     assert not {"rich", "textual", "pyarrow", "pandas", "airflow"} & idle
+
+
+def test_a_sql_model_in_utc_runs_without_a_warning(bollhav, postgres, monkeypatch):
+    monkeypatch.setenv("STATE_DSN", postgres.create_database())
+    bollhav.write('raw = model("raw", end=day(2), query_builder="SELECT {{ since }} AS at, 1 AS n")')
+    out, err = bollhav.start("run", "--tags", "[all]").communicate()
+    assert ("2 units loaded" in out, err) == (True, "")
