@@ -1,8 +1,8 @@
 """Finding the user's code."""
 
 import sys
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 
 from bollhav.engine.runner import RunModel
 from bollhav.errors import DefinitionError
@@ -31,13 +31,12 @@ def user_function(reference: str | None) -> RunModel | None:
     """What `module:function` names. Call it after discovery, which makes the modules beside the models importable."""
     if reference is None:
         return None
-    module, _, name = reference.partition(":")
-    if not (module and name):
+    if ":" not in reference:
         raise DefinitionError(f"--run-model takes module:function, such as execute:run_model, not {reference!r}")
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
     try:
-        function: RunModel = getattr(import_module(module), name)
+        function: RunModel = resolve_name(reference)
     except Exception as error:
         raise DefinitionError(f"--run-model {reference}: {type(error).__name__}: {error}") from error
     return function
