@@ -6,10 +6,12 @@ import pytest
 
 from bollhav.errors import StateError
 from bollhav.intervals import TZInterval
-from bollhav.model import Freshness, Source, SourceApi, UpstreamContract
+from bollhav.model import Freshness, Source, SourceApi, StateMode, UpstreamContract, WriteMode
 from bollhav.state import readers
 from bollhav.state.store import StateStore
-from tests.kit import day, days, failing_on, model, on, one_row
+from tests.kit import KEYED, day, days, failing_on, model, on, one_row
+
+UPSERT = {"columns": KEYED, "write_mode": WriteMode.UPSERT_NO_DELETE}
 
 
 @pytest.fixture
@@ -134,6 +136,20 @@ def test_a_unit_in_flight_is_told_from_one_whose_worker_died(dw, store):
     assert chain(store, "t") == [(0, "t", "crashed")]
 
 
+def test_what_was_built_before_a_reload_is_outdated(dw, store):
+    raw, clean = model("raw", target=UPSERT), model("clean", upstream=[on("raw")])
+    dw.load(raw, clean)
+    assert readers.outdated_models(store) == []
+    dw.load(raw, backfill=True, since=day(1), until=day(3), state_mode=StateMode.BULLDOZER)
+    assert readers.outdated_models(store) == ["dw.s.clean"]
+    assert readers.outdated_windows(store, "clean") == [TZInterval(day(1), day(3))]
+
+
+def test_a_sandbox_does_not_wait_for_an_upstream_that_it_reads_from_production(dw, conn):
+    dw.load(model(upstream=[on("live", deactivate_for_dev=True), on("gone")]), schema_suffix="pr1")
+    assert chain(StateStore(conn, "pr1"), "t") == [(0, "t", "waiting"), (1, "gone", "unregistered")]
+
+
 def test_errors_are_filtered(dw, broken, store):
     dw.run(model("other", None, read=failing_on(None)))
     other, raw = readers.errors(store)
@@ -152,7 +168,7 @@ def test_an_unknown_name_gets_a_suggestion(broken, store):
 def test_a_table_that_is_gone(dw, broken, store):
     dw.state_sql(f"DROP TABLE {dw.state_table('raw')}")
     assert (statuses(store)["raw"].light, statuses(store)["raw"].has_table) == ("pending", False)
-    assert readers.timeline(store, "raw") == []
+    assert readers.timeline(store, "raw") == readers.outdated_models(store) == []
     assert chain(store, "clean") == [(0, "clean", "waiting"), (1, "raw", "no_state")]
 
 
@@ -166,5 +182,6 @@ def test_another_programs_schema_through_a_role_that_may_only_read(dw, broken, d
         assert {it.light for it in statuses(store).values()} == {"error", "blocked"}
         assert statuses(store)["raw"].loaded_until == day(1)
         assert chain(store, "mart")[-1] == (2, "raw", "failed")
+        assert readers.outdated_models(store) == []
         everything = [readers.lineage(store), readers.timeline(store, "raw"), readers.blockers(store, "mart")]
         assert "2024-01-02T00:00:00+00:00" in json.dumps(readers.plain([*everything, readers.errors(store)]))

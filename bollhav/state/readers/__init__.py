@@ -8,6 +8,7 @@ from bollhav.state.readers.blockers import Blocker, Cause, blockers
 from bollhav.state.readers.catalog import Environment, environments, registered
 from bollhav.state.readers.failures import RecordedError, errors
 from bollhav.state.readers.lineage import Edge, Lineage, Node, lineage
+from bollhav.state.readers.outdated import outdated_models, outdated_windows
 from bollhav.state.readers.overview import Light, ModelStatus, overview
 from bollhav.state.readers.plain import plain
 from bollhav.state.readers.timeline import Stretch, timeline
@@ -27,6 +28,8 @@ __all__ = [
     "environments",
     "errors",
     "lineage",
+    "outdated_models",
+    "outdated_windows",
     "overview",
     "plain",
     "registered",

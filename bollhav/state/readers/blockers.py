@@ -43,6 +43,7 @@ class Blocker:
     cause: Cause
     explanation: str  # a sentence without its subject, the model
     contract: UpstreamContract | None  # under which the blocker above waits for this one
+    waits_for: list[str]
 
 
 @dataclass(frozen=True)
@@ -60,18 +61,22 @@ def blockers(
     inquiry = _Inquiry(ReadingStore(store), now or datetime.now(UTC))
     entry = registered(store, name)
     first = inquiry.owed(entry, window)
-    todo: list[tuple[int, str, UpstreamContract | None, _Finding]] = [(0, entry.name, None, first)] if first else []
+    todo: list[tuple[int, UpstreamContract | None, str, _Finding]] = [(0, None, entry.name, first)] if first else []
     chain: list[Blocker] = []
     seen: set[tuple[str, TZInterval | None, Cause]] = set()
+    path: list[tuple[str, TZInterval | None]] = []
     while todo:
-        depth, model, contract, found = todo.pop()
+        depth, contract, model, found = todo.pop()
+        if found.shut and (model, found.window) in path[:depth]:
+            found = _Finding(found.window, Cause.NEVER, "waits for itself: these contracts form a cycle")
+        path[depth:] = [(model, found.window)]
         if (model, found.window, found.cause) in seen:  # where two paths meet, the first has told the rest
             continue
         seen.add((model, found.window, found.cause))
-        chain.append(Blocker(depth, model, found.window, found.cause, found.explanation, contract))
-        for unmet in reversed(found.shut):
-            upstream, behind = inquiry.behind(unmet, found.window or ALL_TIME)
-            todo.append((depth + 1, upstream, unmet.gate.contract, behind))
+        upstreams = [(unmet.gate.contract, *inquiry.behind(unmet, found.window or ALL_TIME)) for unmet in found.shut]
+        waits_for = [upstream for _, upstream, _ in upstreams]
+        chain.append(Blocker(depth, model, found.window, found.cause, found.explanation, contract, waits_for))
+        todo += [(depth + 1, *upstream) for upstream in reversed(upstreams)]
     return chain
 
 

@@ -49,6 +49,11 @@ class ReadingStore(StateStore):
             self._known[full_name] = entry and without_lost_tables(self, [entry])[0]
         return self._known[full_name]
 
+    def entries(self) -> list[Entry]:
+        entries = without_lost_tables(self, super().entries())
+        self._known.update((entry.name, entry) for entry in entries)
+        return entries
+
 
 def registered(store: StateStore, name: str) -> Entry:
     """The model that a name means. A name that means none is an error."""

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from bollhav.intervals import Grid, Spans
 from bollhav.planning.owed import Status
@@ -77,10 +76,9 @@ def contract_end(entry: Entry) -> datetime | None:
 def due_until(entry: Entry, now: datetime) -> datetime | None:
     """How far a run at `now` would take the model, where the library tells its grid."""
     batching = entry.description.metadata.get("batching") or {}
-    try:
-        complete = Grid(batching["chunk"], ZoneInfo(batching["tz"])).floor(now)
-    except (KeyError, ValueError, ZoneInfoNotFoundError):
+    if not (batching.get("chunk") and batching.get("tz")):
         return None
+    complete = Grid(batching["chunk"], entry.tz).floor(now)
     return min(complete, contract_end(entry) or complete)
 
 
