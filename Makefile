@@ -1,8 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+apt_install = { [ "$$(id -u)" = 0 ] && apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $(1); }
 
-.PHONY: install postgres test check chaos
+.PHONY: install postgres test check chaos chromium page check-page
 
 install: $(VENV)/.installed
 
@@ -14,8 +15,7 @@ $(VENV)/.installed: pyproject.toml
 
 # As root on Debian this installs a missing server; anywhere else it says what to install.
 postgres: install
-	@$(BIN)/python -c 'from harness.postgres import find_binaries; find_binaries()' || \
-	{ [ "$$(id -u)" = 0 ] && apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq postgresql; }
+	@$(BIN)/python -c 'from harness.postgres import find_binaries; find_binaries()' || $(call apt_install,postgresql)
 
 # The interop tests run PyPI's own `bollhav`, which must never share our environment.
 .venv-namesake/.installed: | $(VENV)/.installed
@@ -26,7 +26,22 @@ postgres: install
 chaos: postgres
 	$(BIN)/python -m harness.chaos $(ARGS)
 
-test: postgres .venv-namesake/.installed
+chromium: install
+	@$(BIN)/python -c 'from harness.browser import find_chromium; find_chromium()' || $(call apt_install,chromium)
+
+# The built page is committed, so only those who change gui/ need Node.
+gui/node_modules/.package-lock.json: gui/package-lock.json
+	npm --prefix gui ci --no-audit --no-fund
+
+page: gui/node_modules/.package-lock.json
+	npm --prefix gui run build
+
+check-page: gui/node_modules/.package-lock.json
+	npm --prefix gui run check
+	npm --prefix gui run build -- --outDir ../build/page
+	@diff --recursive --brief build/page bollhav/gui/static || { echo 'The built page is out of date: run `make page`.'; false; }
+
+test: chromium postgres .venv-namesake/.installed
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 check: install

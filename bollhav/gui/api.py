@@ -50,6 +50,11 @@ def api_router(connect: Opener, store_name: str) -> APIRouter:
         with reading(env) as store:
             return _json(readers.overview(store))
 
+    @router.get("/outdated")
+    def outdated(env: Text = "") -> JSONResponse:
+        with reading(env) as store:
+            return _json(readers.outdated_models(store))
+
     @router.get("/select")
     def selection(tags: Text, env: Text = "") -> JSONResponse:
         with reading(env) as store:
@@ -83,6 +88,7 @@ def _model(store: StateStore, name: str, window: TZInterval | None) -> dict[str,
         "status": readers.overview(store, [entry])[0],
         "metadata": entry.description.metadata,
         "timeline": readers.timeline(store, entry.name),
+        "outdated": readers.outdated_windows(store, entry.name),
         "blockers": [replace(it, explanation=printable(it.explanation)) for it in blockers],
         "errors": [replace(it, message=printable(it.message), traceback=printable(it.traceback)) for it in errors],
     }

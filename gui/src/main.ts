@@ -1,0 +1,6 @@
+import "@xyflow/svelte/dist/style.css";
+import { mount } from "svelte";
+import App from "./App.svelte";
+import "./theme.css";
+
+mount(App, { target: document.body });

@@ -1,0 +1,26 @@
+/** What is being looked at. All of it is in the URL. */
+
+import { query } from "./api";
+
+const NOTHING = { env: "", q: "", status: "", model: "", focus: "", since: "", until: "", detail: "" };
+export type View = typeof NOTHING;
+
+function fromUrl(): View {
+  const given = new URLSearchParams(location.search);
+  return Object.fromEntries(Object.keys(NOTHING).map((key) => [key, given.get(key) ?? ""])) as View;
+}
+
+export const view = $state(fromUrl());
+
+addEventListener("popstate", () => Object.assign(view, fromUrl()));
+
+export function show(change: Partial<View>, how: "pushState" | "replaceState" = "pushState") {
+  Object.assign(view, change);
+  history[how](null, "", location.pathname + query(view));
+  // Airflow copies a plugin frame's URL to the address bar whenever the frame loads.
+  frameElement?.dispatchEvent(new Event("load"));
+}
+
+export function openModel(model: string) {
+  show({ model, since: "", until: "", focus: model && view.focus });
+}
