@@ -107,7 +107,7 @@ class Model(Validated):
         """The quoted `schema.table` of a declared input, or of the model itself. A managed one follows the sandbox."""
         # A query on another connection may be in another dialect, and every database reads the standard's quotes.
         own = DIALECTS[None] if self.foreign_connections else self.target.dialect
-        return (dialect or own).table(self._table_of(name))
+        return (dialect or own).table(self.table_of(name))
 
     def lineage(self) -> dict[str, Any]:
         return {
@@ -132,7 +132,7 @@ class Model(Validated):
                 lines.append(f"{indent}{'└─' if item is lineage[group][-1] else '├─'} {item['name']} ({item['kind']})")
         return "\n".join(lines)
 
-    def _table_of(self, name: str) -> TableName:
+    def table_of(self, name: str) -> TableName:
         tables = {qualified_name(it): it for it in self.upstream if isinstance(it.type, SourceModel)}
         source = next((it for it in tables.values() if it.name == name), None)
         source = source or tables.get(NameIndex(tables).find(name) or "")
