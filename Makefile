@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 apt_install = { [ "$$(id -u)" = 0 ] && apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $(1); }
 
-.PHONY: install postgres test check chaos chromium page check-page
+.PHONY: demo ui install postgres test check chaos chromium page check-page
 
 install: $(VENV)/.installed
 
@@ -42,6 +42,14 @@ check-page: gui/node_modules/.package-lock.json
 	@diff --recursive --brief build/page bollhav/gui/static || { echo 'The built page is out of date: run `make page`.'; false; }
 
 test: chromium postgres .venv-namesake/.installed
+
+demo: postgres
+	@$(BIN)/python -m harness.demo
+
+ui: postgres
+	@$(BIN)/python -m harness.ui
+
+test: postgres .venv-namesake/.installed
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 check: install

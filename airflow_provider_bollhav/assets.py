@@ -1,0 +1,50 @@
+"""Models as Airflow assets."""
+
+from urllib.parse import quote
+
+from airflow.sdk import Asset, AssetWatcher
+
+from airflow_provider_bollhav.triggers.applied import BollhavAppliedTrigger
+from bollhav.definition.model import Model
+
+GROUP = "bollhav"
+
+
+def model_asset(model: Model | str, schema_suffix: str | None = None) -> Asset:
+    """The asset that gets an event when a task loads the model. A name is the full `catalog.schema.name`.
+
+    Each sandbox has assets of its own, so that it never starts production's consumers.
+    """
+    name = _name(model, schema_suffix)
+    # A postgres:// URI would need the host, and so a connection look-up while the DAG is parsed.
+    return Asset(name, f"bollhav://models/{quote(name, safe='@')}", group=GROUP)
+
+
+def applied_asset(
+    model: Model | str,
+    state_conn_id: str,
+    schema_suffix: str | None = None,
+    *,
+    settle: float = 5,
+    poll_interval: float = 60,
+) -> Asset:
+    """An asset that gets an event when z_bollhav shows newly applied windows of the model, whoever applied them.
+
+    It is not `model_asset`: Airflow drops an asset's watchers whenever it parses a file that names it without them.
+    """
+    name = _name(model, schema_suffix)
+    trigger = BollhavAppliedTrigger(_name(model, None), state_conn_id, schema_suffix, settle, poll_interval)
+    return Asset(
+        f"{name} in {state_conn_id}",
+        f"bollhav://applied/{quote(state_conn_id, safe='')}/{quote(name, safe='@')}",
+        group=GROUP,
+        watchers=[AssetWatcher(name, trigger)],
+    )
+
+
+def is_model_asset(outlet: object) -> bool:
+    return isinstance(outlet, Asset) and outlet.uri.startswith("bollhav://models/")
+
+
+def _name(model: Model | str, schema_suffix: str | None) -> str:
+    return (model if isinstance(model, str) else model.name) + (f"@{schema_suffix}" if schema_suffix else "")

@@ -1,0 +1,50 @@
+"""From Airflow's connections to the engine's. Nothing here runs while a DAG is parsed."""
+
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import quote, quote_plus
+
+from airflow.sdk import BaseHook
+from airflow.sdk.exceptions import AirflowNotFoundException
+from airflow.sdk.log import mask_secret
+
+from bollhav.definition.target import TARGET_DSN
+from bollhav.engine.connections import STATE_DSN
+from bollhav.engine.secrets import remember
+from bollhav.errors import DefinitionError
+
+
+def by_variable(target: str | None, state: str | None, others: Mapping[str, str] | None) -> dict[str, str]:
+    """Connection ids by the DSN variable that each stands for."""
+    for name in {TARGET_DSN, STATE_DSN} & set(others or ()):
+        raise DefinitionError(f"conn_ids cannot set {name}; use target_conn_id and state_conn_id")
+    given = {TARGET_DSN: target, STATE_DSN: state, **(others or {})}
+    return {name: conn_id for name, conn_id in given.items() if conn_id}
+
+
+def connect(conn_id: str) -> Any:
+    """A driver connection, from the hook for the connection's type."""
+    connection = _look_up(conn_id)
+
+    from airflow_provider_bollhav.hooks.postgres import BollhavPostgresHook
+
+    return BollhavPostgresHook(conn_id, connection=connection).connect()
+
+
+def hide(password: str | None) -> None:
+    """Airflow masks a connection's password as it is written, but not as it stands in a URL."""
+    remember(password)
+    for spelling in {quote(password, safe=""), quote(password), quote_plus(password)} - {password} if password else ():
+        mask_secret(spelling)
+
+
+def _look_up(conn_id: str) -> Any:
+    try:
+        connection = BaseHook.get_connection(conn_id)
+    except AirflowNotFoundException:
+        # Not a definition error: a secrets backend that is down gives the same answer.
+        raise LookupError(f"Airflow has no connection {conn_id!r}") from None
+    if connection.conn_type not in ("postgres", "mssql"):
+        raise DefinitionError(f"the connection {conn_id!r} is of type {connection.conn_type!r}; use postgres or mssql")
+    hide(connection.password)
+    return connection

@@ -1,0 +1,50 @@
+"""The trigger form of the generated DAGs."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from airflow.sdk import Context, Param
+
+from bollhav.errors import DefinitionError, did_you_mean
+from bollhav.planning.options import RunOptions
+
+_BOUND = r"^(\d{4}-\d\d-\d\d([T ]\d\d(:\d\d(:\d\d(\.\d+)?)?)?(Z|[+-]\d\d(:?\d\d)?)?)?)?$"
+_BOUND_HELP = "Like 2026-04-03 or 2026-04-03T12:00Z. With no offset it is read in each model's time zone."
+
+
+def params() -> dict[str, Param]:
+    return {
+        "tags": _text("Models", "A tag expression, such as [marts] or [orders+]. It narrows the DAG's own selection."),
+        "since": _text("Since", _BOUND_HELP, pattern=_BOUND),
+        "until": _text("Until", f"Exclusive. {_BOUND_HELP}", pattern=_BOUND),
+        "state_mode": _text(
+            "State mode",
+            "discover loads what is missing, bulldozer loads the windows again, torch starts the models afresh.",
+            enum=[None, "discover", "bulldozer", "torch"],
+        ),
+        "schema_suffix": _text("Schema suffix", "Writes to a sandbox: <schema>_<suffix>.", pattern=r"^(\w[\w.-]*)?$"),
+        "dry_run": Param(False, "Lists what would run, and writes nothing.", type="boolean", title="Dry run"),
+    }
+
+
+def answers(context: Context) -> dict[str, Any]:
+    """The fields that are filled in. They are values, never templates."""
+    declared, conf = context["dag"].params, context["dag_run"].conf or {}
+    fields = [name for name in params() if name in declared]
+    for name in conf:
+        # Ignoring a misspelt `dry_run` or `schema_suffix` would write to production.
+        if name not in declared and (near := did_you_mean(name, fields)):
+            raise DefinitionError(f"the run's conf has the unknown key {name!r}{near}")
+    given = {**context["params"], **conf}
+    return {name: given[name] for name in fields if given[name]}
+
+
+def overriding(options: Mapping[str, Any], filled_in: Mapping[str, Any]) -> dict[str, Any]:
+    """The task's options with the form's on top. The form's bounds replace the task's whole choice of window."""
+    chosen = {name: value for name, value in filled_in.items() if name != "tags" and hasattr(RunOptions, name)}
+    window = ("since", "until", "latest", "backfill", "window_override") if {"since", "until"} & set(chosen) else ()
+    return {**{name: value for name, value in options.items() if name not in window}, **chosen}
+
+
+def _text(title: str, description: str, **schema: Any) -> Param:
+    return Param(None, description, type=["null", "string"], title=title, **schema)

@@ -1,0 +1,26 @@
+"""Reading z_bollhav from a task."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+
+import psycopg
+
+from airflow_provider_bollhav.hooks.postgres import BollhavPostgresHook
+from bollhav.errors import DefinitionError
+from bollhav.state.store import StateStore
+
+
+class BollhavStateHook(BollhavPostgresHook):
+    """The Postgres database that holds z_bollhav."""
+
+    def connect(self) -> psycopg.Connection[Any]:
+        if self.connection.conn_type == "mssql":
+            raise DefinitionError(f"state lives in Postgres, but the connection {self.get_conn_id()!r} is to MSSQL")
+        return super().connect()
+
+    @contextmanager
+    def store(self, schema_suffix: str | None = None) -> Iterator[StateStore]:
+        """The state of production, or of one sandbox, on a connection that lasts as long as the `with` block."""
+        with closing(self.connect()) as conn:
+            yield StateStore(conn, schema_suffix)

@@ -1,0 +1,260 @@
+"""Running models in a task."""
+
+from __future__ import annotations
+
+import logging
+import pkgutil
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta, tzinfo
+from functools import partial
+from pathlib import Path
+from typing import Any, NoReturn
+
+from airflow.sdk import BaseOperator, Context
+from airflow.sdk.exceptions import AirflowFailException
+
+from airflow_provider_bollhav import connections, earlier_runs
+from airflow_provider_bollhav.loads import Ledger, announce
+from airflow_provider_bollhav.work import OPTION_NAMES, Work, no_retry_for_definitions, plan_work
+from bollhav.definition.state import StateMode
+from bollhav.engine import runner
+from bollhav.engine.connections import Connections
+from bollhav.engine.context import RunContext
+from bollhav.engine.observer import Observer
+from bollhav.engine.report import ModelReport, RunReport
+from bollhav.errors import BollhavError, DefinitionError
+from bollhav.intervals import Spans, TZInterval
+from bollhav.planning.options import Bound
+from bollhav.planning.run import ModelRun
+
+Left = dict[str, list[str] | None]  # what a curfew left of each model: its bounds, or None for all of it
+
+_CHECKPOINT_SECONDS = 10
+
+
+class BollhavOperator(BaseOperator):
+    """Runs the models that `tags` selects: what is owed if there is a `state_conn_id`, else the DAG run's interval.
+
+    The options from `since` to `debug` are those of `bollhav run`. An outlet made by `model_asset` gets an event only
+    if its model was loaded. The task returns a small JSON report.
+
+    :param folder: the folder of model files
+    :param tags: a tag expression
+    :param target_conn_id: a postgres or mssql connection, for models that name no `dsn_env_var`
+    :param state_conn_id: the postgres connection that holds z_bollhav; it may be the target's
+    :param conn_ids: a connection for each `dsn_env_var` in the models
+    :param run_model: your `@model_lifecycle` function, or its "module:name", for models with no `read`
+    :param partition_keys: gives asset events a partition key for each window
+    :param trigger_form: takes tags, bounds, state mode, suffix and dry run from the DAG run's params
+    :param keep_up: waits for, and picks up, work that other workers' progress unblocks
+    :param announced_elsewhere: leaves asset events to a `BollhavAnnounceOperator`
+    :param inputs: the tasks that load its inputs, each with whether all history is read; their earlier runs are awaited
+    :param earlier_runs_patience: how long to wait for an earlier run that has failed or cannot start
+    """
+
+    template_fields: Sequence[str] = (
+        *("tags", "since", "until", "state_mode", "schema_suffix", "interval_override", "window_override"),
+        *("lookback_override", "target_conn_id", "state_conn_id", "conn_ids"),
+    )
+    ui_color = "#d5e8cd"
+
+    def __init__(
+        self,
+        *,
+        folder: str | Path,
+        tags: str,
+        target_conn_id: str | None = None,
+        state_conn_id: str | None = None,
+        conn_ids: Mapping[str, str] | None = None,
+        run_model: str | Callable[..., Any] | None = None,
+        since: Bound | None = None,
+        until: Bound | None = None,
+        latest: bool | None = None,
+        backfill: bool | None = None,
+        state_mode: StateMode | str | None = None,
+        mark_applied: bool | None = None,
+        dry_run: bool | None = None,
+        dry_state: bool | None = None,
+        schema_suffix: str | None = None,
+        suffix_appendix: str | None = None,
+        interval_override: str | None = None,
+        window_override: str | None = None,
+        lookback_override: int | str | None = None,
+        timezone_override: tzinfo | str | None = None,
+        time_budget: timedelta | float | None = None,
+        debug: bool | None = None,
+        partition_keys: bool = False,
+        trigger_form: bool = False,
+        keep_up: bool = False,
+        announced_elsewhere: bool = False,
+        inputs: Mapping[str, bool] | None = None,
+        earlier_runs_patience: timedelta = timedelta(hours=1),
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(**kwargs)
+        self.folder, self.tags, self.run_model = folder, tags, run_model
+        self.target_conn_id, self.state_conn_id, self.conn_ids = target_conn_id, state_conn_id, conn_ids
+        self.since, self.until, self.latest, self.backfill = since, until, latest, backfill
+        self.state_mode, self.mark_applied, self.dry_state = state_mode, mark_applied, dry_state
+        self.is_dry_run = dry_run  # `dry_run` is a method of every operator
+        self.schema_suffix, self.suffix_appendix = schema_suffix, suffix_appendix
+        self.interval_override, self.window_override = interval_override, window_override
+        self.lookback_override, self.timezone_override = lookback_override, timezone_override
+        self.time_budget, self.debug = time_budget, debug
+        self.partition_keys, self.trigger_form, self.keep_up = partition_keys, trigger_form, keep_up
+        self.announced_elsewhere = announced_elsewhere
+        self.inputs, self.earlier_runs_patience = inputs, earlier_runs_patience
+        self._running: RunContext | None = None
+        self._killed = False
+        self._ran: list[ModelRun] = []
+
+    def execute(self, context: Context, event: Any = None, left: Left | None = None) -> dict[str, Any] | None:
+        if isinstance(event, dict) and event.get("stuck"):
+            raise AirflowFailException(
+                f"it reads what {earlier_runs.describe(event['stuck'])} did not load; "
+                "clear those tasks, and then this one"
+            )
+        with no_retry_for_definitions():
+            work = self._plan(context)
+            if left is None and work.runs:
+                self._await_earlier_runs(context, work.runs[0])
+            return self._run(context, work if left is None else replace(work, runs=_narrow(work.runs, left)))
+
+    def on_kill(self) -> None:
+        self._killed = True
+        if self._running:
+            self._running.stop()
+
+    def get_openlineage_facets_on_complete(self, task_instance: Any) -> Any:
+        from airflow_provider_bollhav.openlineage import lineage_of
+
+        return lineage_of(self._ran, self._conn_ids())
+
+    def _plan(self, context: Context) -> Work:
+        arguments = {name: getattr(self, name) for name in OPTION_NAMES} | {"dry_run": self.is_dry_run}
+        stateful = self.state_conn_id is not None
+        if stateful and not self.state_conn_id:
+            raise DefinitionError("state_conn_id is empty; leave it out to run without state")
+        return plan_work(context, self.folder, arguments, stateful=stateful, trigger_form=self.trigger_form)
+
+    def _conn_ids(self) -> dict[str, str]:
+        return connections.by_variable(self.target_conn_id, self.state_conn_id, self.conn_ids)
+
+    def _await_earlier_runs(self, context: Context, run: ModelRun) -> None:
+        if self.inputs and (waiting := earlier_runs.unfinished(context, run, self.inputs)):
+            from airflow_provider_bollhav.triggers.earlier_runs import EarlierRunsTrigger
+
+            self.log.info("Waiting for %s", earlier_runs.describe(waiting))
+            trigger = EarlierRunsTrigger(self.dag_id, waiting, self.earlier_runs_patience.total_seconds())
+            self.defer(trigger=trigger, method_name="execute")
+
+    def _run(self, context: Context, work: Work) -> dict[str, Any]:
+        if not work.runs:
+            self.log.info("The run's tags leave out this task's models")
+            announce(self, context, {})
+            return _as_json(RunReport())
+        ledger = Ledger(context, work, shared=self.announced_elsewhere, partitioned=self.partition_keys)
+        openers = {name: partial(connections.connect, conn_id) for name, conn_id in self._conn_ids().items()}
+        with Connections(openers) as opened:
+            log = _TaskLog(self.log.log)
+            self._running = running = RunContext(work.runs[0].options, opened, log)
+            report = running.report
+            log.checkpoint = partial(ledger.checkpoint, report)
+            try:
+                self._call_engine(running, work)
+                self._refuse_unfinished(work, report)
+            except BaseException as error:
+                running.stop()  # a timeout leaves the statement running on the server
+                ti = context["ti"]
+                last_try = ti.try_number > ti.max_tries or isinstance(error, AirflowFailException | DefinitionError)
+                ledger.close(report, keep=not (self.announced_elsewhere and last_try))
+                if self.do_xcom_push:
+                    ti.xcom_push("return_value", _as_json(report))
+                raise
+            finally:
+                self._running = None
+                self._ran = [run for run in work.runs if running.report_of(run).applied and not work.asked.dry_run]
+        curfewed = [run for run in work.runs if report[run.model.name].under_curfew and work.asked.state_disabled]
+        loads = ledger.close(report, keep=bool(curfewed))
+        if curfewed:
+            self._defer_until_lifted(curfewed, report)
+        announce(self, context, loads)
+        return _as_json(report)
+
+    def _call_engine(self, running: RunContext, work: Work) -> None:
+        if self._killed:
+            running.stop()
+        if work.asked.dry_run and not work.asked.state_disabled:
+            runner.plan(running, work.runs)
+        else:
+            runner.execute(running, work.runs, self._user_function(), keep_up=self.keep_up)
+
+    def _user_function(self) -> Callable[..., Any] | None:
+        if not isinstance(self.run_model, str):
+            return self.run_model
+        try:
+            function: Callable[..., Any] = pkgutil.resolve_name(self.run_model)
+        except (ImportError, AttributeError, ValueError) as error:
+            raise DefinitionError(f"run_model={self.run_model!r} cannot be imported: {error}") from None
+        return function
+
+    def _refuse_unfinished(self, work: Work, report: RunReport) -> None:
+        if not report.ok:
+            failed = [f"{it.name}: {it.failures[0]}" for it in report.models.values() if it.failures]
+            text = "; ".join(failed[:5]) + f"; and {len(failed) - 5} more models" * (len(failed) > 5)
+            raise (AirflowFailException if report.hopeless else BollhavError)(text)
+        if self._killed:
+            raise BollhavError("the task was stopped; its windows are still owed")
+        # With no state, only a failed task remembers the windows that are left.
+        held = [it for it in report.models.values() if it.held and work.asked.state_disabled]
+        if held and not any(it.under_curfew for it in held):
+            raise BollhavError(f"{held[0].name}: {held[0].summary()}")
+
+    def _defer_until_lifted(self, curfewed: list[ModelRun], report: RunReport) -> NoReturn:
+        from airflow.providers.standard.triggers.temporal import DateTimeTrigger
+
+        now = datetime.now(UTC)
+        moments = [moment for run in curfewed if run.model.curfew and (moment := run.model.curfew.lifts_at(now))]
+        if len(moments) < len(curfewed):
+            raise DefinitionError("a model's curfew never lifts, so its windows cannot be loaded")
+        hulls = {it.name: Spans(it.left).hull for it in report.models.values() if it.held}
+        left = {name: hull and [hull.start.isoformat(), hull.end.isoformat()] for name, hull in hulls.items()}
+        self.log.info("Waiting until the curfew lifts at %s", min(moments))
+        self.defer(trigger=DateTimeTrigger(min(moments)), method_name="execute", kwargs={"left": left})
+
+
+class _TaskLog(Observer):
+    """Also calls `checkpoint` before a model starts loading, and now and then while it does."""
+
+    checkpoint: Callable[[], None]
+
+    def model_started(self, report: ModelReport, units: int) -> None:
+        self._checkpoint_at = time.monotonic() + _CHECKPOINT_SECONDS
+        if units:
+            self.checkpoint()
+
+    def unit_finished(self, report: ModelReport, unit: TZInterval) -> None:
+        if time.monotonic() > self._checkpoint_at:
+            self.say(logging.INFO, f"{report.name}: so far {report.summary()}")
+            self.model_started(report, 1)
+
+
+def _narrow(runs: list[ModelRun], left: Left) -> list[ModelRun]:
+    runs = [run for run in runs if run.model.name in left]
+    for run in runs:
+        if (bounds := left[run.model.name]) and run.calendar and not run.model.target.starts_afresh:
+            run.due = TZInterval(*map(datetime.fromisoformat, bounds))
+            whole: dict[str, Any] = {"since": None, "until": None, "backfill": False, "latest": False}
+            run.options = replace(run.options, data_interval=run.due, **whole)
+    return runs
+
+
+def _as_json(report: RunReport) -> dict[str, Any]:
+    """Idle models are left out, so that it stays small."""
+    whole = report.to_json()
+    return {
+        **whole,
+        "models": [it for it in whole["models"] if it["applied"] or set(it) - {"model", "applied", "seconds"}],
+    }

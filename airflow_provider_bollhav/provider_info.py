@@ -1,0 +1,22 @@
+"""What Airflow reads through the `apache_airflow_provider` entry point."""
+
+from typing import Any
+
+_MODULES = {
+    "hooks": ("postgres", "state"),
+    "operators": ("run", "announce"),
+    "sensors": ("state", "upstream"),
+    "triggers": ("state", "applied", "earlier_runs"),
+}
+
+
+def get_provider_info() -> dict[str, Any]:
+    return {
+        "package-name": "airflow-provider-bollhav",
+        "name": "Bollhav",
+        "description": "Time-windowed Python data models, loaded exactly once into Postgres and SQL Server",
+        **{
+            kind: [{"integration-name": "Bollhav", "python-modules": [f"{__package__}.{kind}.{it}" for it in modules]}]
+            for kind, modules in _MODULES.items()
+        },
+    }
