@@ -20,11 +20,6 @@ def settings(home: Path, dags: Path, connections: Mapping[str, str] | None = Non
     }
 
 
-def metadata_in(dsn: str) -> dict[str, str]:
-    """Keeps Airflow's own database in this Postgres, instead of SQLite."""
-    return {"AIRFLOW__DATABASE__SQL_ALCHEMY_CONN": dsn.replace("postgresql:", "postgresql+psycopg:", 1)}
-
-
 def foreign_settings() -> list[str]:
     """The variables by which the caller's own Airflow, with its database and connections, would leak in."""
     return [name for name in os.environ if name.startswith("AIRFLOW")]

@@ -1,5 +1,6 @@
 """`make demo`: the example warehouse through both DAG forms, with Airflow's `dag.test()` and a throwaway Postgres."""
 
+import logging
 import runpy
 import sys
 import tempfile
@@ -24,8 +25,7 @@ def main() -> None:
     with ThrowawayPostgres() as postgres, tempfile.TemporaryDirectory(prefix="bollhav-demo-") as home:
         dsns = {name: postgres.create_database(name) for name in ("warehouse", "live_warehouse")}
         quiet = {"AIRFLOW__LOGGING__LOGGING_LEVEL": "ERROR"}
-        database = airflow_home.metadata_in(postgres.create_database("airflow"))
-        airflow_home.adopt(airflow_home.settings(Path(home), airflow_home.EXAMPLES, dsns) | quiet | database)
+        airflow_home.adopt(airflow_home.settings(Path(home), airflow_home.EXAMPLES, dsns) | quiet)
         console.print(f"Postgres is on 127.0.0.1:{postgres.port}. Setting up Airflow ...")
         airflow_home.run_cli("db", "migrate")
 
@@ -47,7 +47,7 @@ def main() -> None:
         _show("marts.category_totals", ["category", "orders", "revenue"], totals)
         if len(set(counts.values())) > 1:
             raise SystemExit("The row counts differ, and they should not.")
-        console.print("\nBoth forms agree, and the second tick loaded nothing twice. `make ui` shows them in Airflow.")
+        console.print("\nBoth forms agree, and the second tick loaded nothing.\n`make ui` shows them in Airflow.")
 
 
 def _load(file: str) -> Any:
@@ -84,3 +84,5 @@ def _show(title: str, header: list[str], rows: list[tuple[Any, ...]]) -> None:
 
 if __name__ == "__main__":
     main()
+    # At exit Airflow closes its async connections without an event loop, and logs a traceback for it.
+    logging.disable(logging.ERROR)

@@ -22,7 +22,7 @@ class EarlierRunsTrigger(BaseTrigger):
     """
 
     def __init__(self, dag_id: str, waiting: dict[str, list[str]], patience: float) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self.dag_id, self.waiting, self.patience = dag_id, dict(sorted(waiting.items())[:_MOST_RUNS]), patience
 
     def serialize(self) -> tuple[str, dict[str, Any]]:

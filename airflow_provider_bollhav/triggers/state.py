@@ -13,7 +13,7 @@ class BollhavStateTrigger(BaseTrigger):
     """Fires when the contract is met. It looks when state notifies, and every `poll_interval` seconds besides."""
 
     def __init__(self, wait: dict[str, Any], state_conn_id: str, fail_on_error: bool, poll_interval: float) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self.wait, self.state_conn_id = wait, state_conn_id
         self.fail_on_error, self.poll_interval = fail_on_error, poll_interval
 
