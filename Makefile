@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 apt_install = { [ "$$(id -u)" = 0 ] && apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $(1); }
 
-.PHONY: demo ui install postgres test check chaos chromium page check-page
+.PHONY: demo ui install postgres test check chaos chromium page check-page bench
 
 install: $(VENV)/.installed
 
@@ -57,3 +57,7 @@ check: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# ARGS picks cases and options, as in `make bench ARGS="idle window --no-peers"`.
+bench: postgres
+	@$(BIN)/python -m benchmarks $(ARGS)

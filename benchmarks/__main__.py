@@ -1,0 +1,50 @@
+"""Runs the cases and prints a Markdown table. It fails if a case does; a missed target is only reported."""
+
+import compileall
+import os
+import sys
+import tempfile
+import time
+import traceback
+from argparse import ArgumentParser
+from pathlib import Path
+
+from benchmarks.cases import CASES
+from benchmarks.environments import ROOT
+from benchmarks.report import HEADER, conditions
+from benchmarks.rig import Rig
+from harness.postgres import ThrowawayPostgres
+
+
+def main() -> int:
+    parser = ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=f"by default all of: {' '.join(CASES)}")
+    parser.add_argument("--no-peers", dest="peers", action="store_false", help="run only our side")
+    parser.add_argument("--repeats", type=int, default=3, help="take the best of this many")
+    parser.add_argument("--scale", type=float, default=1, help="0.1 for a quick look; the targets are meant for 1")
+    args = parser.parse_args()
+    if unknown := set(args.cases) - set(CASES):
+        parser.error(f"no case is called {', '.join(sorted(unknown))}; there are {', '.join(CASES)}")
+
+    for package in ("bollhav", "airflow_provider_bollhav"):  # as an installed package is
+        compileall.compile_dir(ROOT / package, quiet=1)
+    failed, load = False, os.getloadavg()[0]
+    with ThrowawayPostgres() as server, tempfile.TemporaryDirectory(prefix="bollhav-bench-") as scratch:
+        rig = Rig(server, Path(scratch), args.peers, args.repeats, args.scale)
+        print(HEADER, flush=True)
+        for name in args.cases or CASES:
+            start = time.monotonic()
+            try:
+                for figure in CASES[name](rig):
+                    print(figure, flush=True)
+            except Exception:
+                failed = True
+                traceback.print_exc()
+                print(f"| {name} | **failed** | | | | | |", flush=True)
+            print(f"{name} took {time.monotonic() - start:.0f} s", file=sys.stderr)
+        print(f"\n{conditions(rig, load)}")
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,12 @@
+"""Each case is a function of the rig that gives figures."""
+
+from benchmarks.cases import bulk, ticks, windows
+
+CASES = {
+    case.__name__: case
+    for case in (
+        *(ticks.idle, ticks.decade, ticks.backlog, ticks.prefill),
+        *(windows.window, windows.delay, windows.workers),
+        *(bulk.append, bulk.upsert),
+    )
+}
