@@ -41,15 +41,13 @@ check-page: gui/node_modules/.package-lock.json
 	npm --prefix gui run build -- --outDir ../build/page
 	@diff --recursive --brief build/page bollhav/gui/static || { echo 'The built page is out of date: run `make page`.'; false; }
 
-test: chromium postgres .venv-namesake/.installed
-
 demo: postgres
 	@$(BIN)/python -m harness.demo
 
 ui: postgres
 	@$(BIN)/python -m harness.ui
 
-test: postgres .venv-namesake/.installed
+test: chromium postgres .venv-namesake/.installed
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 check: install
