@@ -25,7 +25,7 @@ TIMEOUTS = {
 _SETTLE = """
 SELECT pg_backend_pid() <> %(pid)s, count(set_config(name, value, false))
 FROM (VALUES ('tcp_keepalives_idle', '30'), ('tcp_keepalives_interval', '10'), ('tcp_keepalives_count', '3'),
-             ('lock_timeout', '10min')) AS wanted (name, value)
+             ('tcp_user_timeout', '120000'), ('lock_timeout', '10min')) AS wanted (name, value)
      JOIN pg_settings USING (name)
 WHERE source = 'default' AND pg_backend_pid() = %(pid)s
 """
