@@ -15,6 +15,19 @@ def test_the_project_runs_and_passes_its_own_tests(bollhav, dw, monkeypatch):
     ]
 
 
+def test_airflow_finds_the_projects_dag(offline, monkeypatch, tmp_path):
+    offline.ok("init", "shop")
+    monkeypatch.setenv("AIRFLOW_HOME", str(tmp_path / "shop"))
+    monkeypatch.setenv("AIRFLOW__CORE__LOAD_EXAMPLES", "false")
+    monkeypatch.delenv("AIRFLOW__CORE__DAGS_FOLDER", raising=False)
+    script = (
+        "from airflow.dag_processing.dagbag import DagBag; bag = DagBag(); "
+        "print(bag.dag_ids, bag.import_errors, len(bag.dagbag_stats))"
+    )
+    parsed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert parsed.stdout.endswith("['shop'] {} 1\n"), parsed.stdout + parsed.stderr
+
+
 def test_it_overwrites_nothing(offline):
     offline.write("mine = 1", "dags/shop.py")
     result = offline("init")
