@@ -28,7 +28,7 @@ def read_payments(run, interval):
 
 
 def bad_morning(dw):
-    """A day of payments has failed, the exchange rates are old, and a day of orders was loaded twice."""
+    """A day of payments has failed, the exchange rates are old, and three days of orders were loaded anew."""
     rates = table("raw.fx_rates", Source("rates.csv", type=SourceFile("rates.csv")), chunk=None)
     orders = table("raw.orders", Source("shop.orders", type=SourceModel()))
     models = [
@@ -52,6 +52,6 @@ def bad_morning(dw):
     ]
     dw.load(rates, now=TODAY)
     dw.state_sql(f"UPDATE z_bollhav.{state_table_name(rates.name)} SET applied_at = now() - interval '9 hours'")
-    dw.run(rates, *models, now=datetime.now(UTC))
+    dw.run(rates, *models, now=TODAY)
     dw.load(orders, now=TODAY, backfill=True, since=BAD_DAY, until=TODAY, state_mode=StateMode.BULLDOZER)
     return [rates, *models]

@@ -3,7 +3,7 @@
   import Icon from "./Icon.svelte";
   import { library } from "./library.svelte";
   import { theme } from "./theme.svelte";
-  import { openModel, show, view } from "./view.svelte";
+  import { NO_MODEL, openModel, show, view } from "./view.svelte";
 
   let search: HTMLInputElement;
   const bare = $derived(view.detail === "lappland");
@@ -41,8 +41,7 @@
       placeholder="A name, or tags: [mart & not:test]"
       spellcheck="false"
       value={view.q}
-      oninput={(event) =>
-        show({ q: event.currentTarget.value, model: "", focus: "", since: "", until: "" }, "replaceState")}
+      oninput={(event) => show({ q: event.currentTarget.value, ...NO_MODEL }, "replaceState")}
       onkeydown={({ key }) => key === "Enter" && library.matches.size === 1 && openModel([...library.matches][0])}
     />
   </label>
@@ -52,7 +51,7 @@
       <button
         class={["control", light, { none: !models }]}
         aria-pressed={view.status === light}
-        onclick={() => show({ status: view.status === light ? "" : light, model: "", focus: "", since: "", until: "" })}
+        onclick={() => show({ status: view.status === light ? "" : light, ...NO_MODEL })}
       >
         <Icon name={light} /><strong>{models ?? "–"}</strong>
         {light}

@@ -12,15 +12,22 @@ function fromUrl(): View {
 
 export const view = $state(fromUrl());
 
-addEventListener("popstate", () => Object.assign(view, fromUrl()));
+/** Airflow copies a plugin frame's URL to the address bar whenever the frame loads. */
+const tellAirflow = () => frameElement?.dispatchEvent(new Event("load"));
+
+addEventListener("popstate", () => {
+  Object.assign(view, fromUrl());
+  tellAirflow();
+});
 
 export function show(change: Partial<View>, how: "pushState" | "replaceState" = "pushState") {
   Object.assign(view, change);
   history[how](null, "", location.pathname + query(view));
-  // Airflow copies a plugin frame's URL to the address bar whenever the frame loads.
-  frameElement?.dispatchEvent(new Event("load"));
+  tellAirflow();
 }
 
+export const NO_MODEL = { model: "", focus: "", since: "", until: "" };
+
 export function openModel(model: string) {
-  show({ model, since: "", until: "", focus: model && view.focus });
+  show({ ...NO_MODEL, model, focus: model && view.focus });
 }

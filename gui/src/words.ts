@@ -51,8 +51,8 @@ export function kind(node: Node): string {
 export function summary(status: Status & { outdated: boolean }): string {
   if (!status.has_table) return "no state table";
   if (status.light === "applied") {
-    if (status.overdue) return "next run is due";
     if (status.outdated) return "older than its inputs";
+    if (status.overdue) return "next run is due";
     return status.loaded_until ? `until ${instant(status.loaded_until)}` : "applied";
   }
   const units = status[status.light === "stale" ? "blocked" : status.light];

@@ -10,17 +10,9 @@ from playwright.sync_api import expect
 from bollhav.errors import DefinitionError
 from bollhav.gui import serve
 from bollhav.model import Source, SourceApi, UpstreamContract
-from harness.browser import chromium, served_page
+from harness.browser import served_page
 from tests import shop
 from tests.kit import Warehouse, day, failing_on, model, on
-
-expect.set_options(timeout=20_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as it:
-        yield it
 
 
 @pytest.fixture

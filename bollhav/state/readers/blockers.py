@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 
 from bollhav.definition.sources import UpstreamContract
@@ -111,7 +111,8 @@ class _Inquiry:
         horizon = (entry.progress.horizon if entry.ours else None) or last
         span = needed(gate, Upstream(entry.windowed, entry.begin or first, horizon, None, ()), unit)
         if unmet.stale and gate.freshness:
-            why = f"is loaded, but longer ago than the freshness bound of {gate.freshness.within} allows"
+            hours = gate.freshness.within / timedelta(hours=1)
+            why = f"is loaded, but longer ago than the freshness bound of {round(hours, 3):g} h allows"
             return entry.name, _Finding(span, Cause.STALE, why)
         if found := self.owed(entry, span):
             return entry.name, found

@@ -8,7 +8,7 @@
   const { id }: NodeProps = $props();
   const node = $derived(library.nodes.get(id));
   const status = $derived(library.statuses.get(id));
-  const outdated = $derived(status?.light === "applied" && status.outdated && !status.overdue);
+  const outdated = $derived(status?.light === "applied" && status.outdated);
   const aside = $derived(library.related ? !library.related.has(id) : !library.matches.has(id));
 </script>
 
@@ -65,7 +65,7 @@
     box-shadow: none;
   }
   .aside {
-    opacity: 0.5;
+    opacity: 0.62;
   }
   .card:hover {
     opacity: 1;

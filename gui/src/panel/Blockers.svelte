@@ -18,7 +18,7 @@
 
   const { details }: { details: Details } = $props();
   const { blockers, outdated } = $derived(details);
-  const when = (index: number) => blockers[index]?.window && span(blockers[index].window);
+  const when = (index: number) => blockers[index]?.window?.since && span(blockers[index].window);
 </script>
 
 <h3>{blockers.length ? "Why is this not loaded?" : "Nothing is owed"}</h3>

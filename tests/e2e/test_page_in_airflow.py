@@ -1,0 +1,119 @@
+"""The page as a plugin of a real API server, which stands under a base path."""
+
+import json
+import re
+import subprocess
+import sys
+from urllib.parse import urlsplit
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from harness.airflow_stack import AirflowStack
+from tests import shop
+from tests.kit import Warehouse
+
+DAG = """
+from pathlib import Path
+from airflow.sdk import DAG
+from airflow_provider_bollhav import BollhavOperator
+from airflow_provider_bollhav.links import ModelLink
+
+class Linked(BollhavOperator):
+    operator_extra_links = (ModelLink(),)
+
+with DAG("linked") as dag:
+    Linked(
+        task_id="load",
+        folder=Path(__file__).parent / "models",
+        tags="fresh",
+        schema_suffix="pr7",
+        target_conn_id="dw",
+        state_conn_id="dw",
+    )
+"""
+MODELS = """
+from bollhav.model import Model, State, Target
+from bollhav.postgres import PostgresColumn
+
+target = Target("fresh", schema="s", catalog="dw", columns=[PostgresColumn("word")])
+fresh = Model(target, state=State(), query_builder="SELECT 'hello' AS word")
+"""
+PATHS = ("", "page.js", *(f"api/{it}?name=revenue&tags=all" for it in ("graph", "status", "model", "select")))
+
+
+@pytest.fixture(scope="module")
+def airflow(postgres, tmp_path_factory):
+    dw, dags = Warehouse(postgres.create_database()), tmp_path_factory.mktemp("dags")
+    shop.bad_morning(dw)
+    (dags / "models").mkdir()
+    (dags / "models/fresh.py").write_text(MODELS)
+    (dags / "linked.py").write_text(DAG)
+    settings = {
+        "AIRFLOW__BOLLHAV__STATE_CONN_ID": "state",
+        "AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_USERS": "admin:admin,roleless:",
+    }
+    stack = AirflowStack(postgres, dags, {"dw": dw.dsn}, env=settings, components=["api-server"])
+    stack.url += "/team"
+    with stack:
+        at = urlsplit(dw.dsn)
+        place = {"host": at.hostname, "port": at.port, "schema": at.path[1:]}
+        login = {"login": at.username, "password": at.password}
+        stack.api("POST", "/connections", {"connection_id": "state", "conn_type": "postgres", **place, **login})
+        yield stack
+
+
+def answers(airflow, token=None):
+    headers = {"Authorization": f"Bearer {token}"} if token else {}
+    return [httpx.get(f"{airflow.url}/bollhav/{path}", headers=headers) for path in PATHS]
+
+
+def test_only_a_user_who_may_read_assets_gets_anything(airflow):
+    password = json.loads((airflow.home / "simple_auth_manager_passwords.json.generated").read_text())["roleless"]
+    roleless = httpx.post(f"{airflow.url}/auth/token", json={"username": "roleless", "password": password})
+    assert {(it.status_code, it.text) for it in answers(airflow)} == {(401, '{"detail":"Not authenticated"}')}
+    refused = answers(airflow, roleless.json()["access_token"])
+    assert {(it.status_code, it.text) for it in refused} == {(403, '{"detail":"Forbidden"}')}
+    page, _, *data = answers(airflow, airflow.token)
+    assert "<title>bollhav</title>" in page.text
+    assert all("dw.mart.revenue" in it.text for it in data)
+
+
+def test_from_the_navigation_and_from_a_task(airflow, browser):
+    airflow.cli("dags", "test", "linked")
+    [run] = airflow.runs("linked")
+    with browser.new_page(viewport={"width": 1600, "height": 900}) as page:
+        page.goto(f"{airflow.url}/dags/linked/runs/{run['dag_run_id']}/tasks/load/details")
+        page.locator("[name=username]").fill(airflow.user)
+        page.locator("[name=password]").fill(airflow.password)
+        page.keyboard.press("Enter")
+        frame = page.frame_locator("iframe")
+
+        page.get_by_role("link", name="Lineage and state").click()
+        expect(frame.get_by_role("article")).to_contain_text("Nothing is owed")
+        expect(page).to_have_url(f"{airflow.url}/plugin/bollhav/team/bollhav/?env=pr7&model=dw.s.fresh&focus=lineage")
+
+        page.get_by_role("link", name="Dashboard").click()
+        page.get_by_role("link", name="Bollhav").click()
+        frame.get_by_title("dw.mart.revenue", exact=True).click()
+        expect(frame.locator(".root")).to_contain_text("the payments API answered 503")
+        frame.get_by_title("dw.mart.margins", exact=True).click()
+        expect(page).to_have_url(re.compile("model=dw.mart.margins$"))
+        page.evaluate("history.back()")
+        expect(page).to_have_url(re.compile("model=dw.mart.revenue$"))
+
+
+def test_the_plugin_costs_other_processes_nothing_and_names_a_missing_setting(airflow):
+    script = """
+import sys
+import airflow.plugins_manager
+before = set(sys.modules)
+from airflow_provider_bollhav import plugin
+print(sorted(name for name in set(sys.modules) - before if name.startswith(("bollhav.gui", "psycopg", "fastapi"))))
+plugin._connect()
+"""
+    env = {**airflow.env, "AIRFLOW__BOLLHAV__STATE_CONN_ID": ""}
+    done = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, text=True)
+    assert done.stdout.splitlines()[-1] == "[]"
+    assert "set it, or AIRFLOW__BOLLHAV__STATE_CONN_ID" in done.stderr
