@@ -68,10 +68,13 @@ class Warehouse:
         self.dsn, self.state_dsn = dsn, state_dsn or dsn
         self.dsns = {"TARGET_DSN": dsn, **({"STATE_DSN": state_dsn} if state_dsn else {})}
 
+    def openers(self):
+        return {name: partial(connect, dsn) for name, dsn in self.dsns.items()}
+
     def run(self, *models, now=None, using=runner.execute, **options):
         """One tick at `now`, by default when three days are complete."""
         runs = plan_runs(models, RunOptions(**{"tags": "[all]", **options}), now or day(3))
-        with Connections({name: partial(connect, dsn) for name, dsn in self.dsns.items()}) as connections:
+        with Connections(self.openers()) as connections:
             self.context = RunContext(runs[0].options, connections)
             return using(self.context, runs)
 

@@ -2,21 +2,40 @@
 
 from __future__ import annotations
 
+import random
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from datetime import tzinfo
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from bollhav.backend.value_types import LiveColumn, ValueType
 from bollhav.definition.dialect import DIALECTS, Database, TableName
 from bollhav.definition.target import Column, Index, Staging
+from bollhav.errors import DataError, TargetError, did_you_mean
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 ARRIVAL = "z_bollhav_arrival"  # a staging table's column that numbers its rows as they came
+OPEN_TRANSACTION = "the connection has an open transaction; commit it first, or connect with autocommit=True"
+UNIT_ENDED = "the unit's transaction has ended; a body must not commit or roll back"
+
+_RACE_RETRIES = 5
+
+R = TypeVar("R")
+
+
+def missing_from_query(column: LiveColumn, given: Iterable[str]) -> DataError:
+    return DataError(f"its query has no column {column.name!r}{did_you_mean(column.name, given)}")
+
+
+def unfit_in_query(column: LiveColumn, value: str) -> DataError:
+    return DataError(
+        f"column {column.name!r} is {column.type.sql} but the query gives {value!r}; round or cast it there"
+    )
 
 
 @dataclass(frozen=True)
@@ -28,6 +47,7 @@ class LiveTable:
     keys: Sequence[frozenset[str]]  # the columns of each primary key and unconditional unique index
     indexes: frozenset[str]
     made_by_us: bool
+    is_plain: bool = True  # false where it has rules that a bulk load would pass by
 
 
 class Backend(ABC):
@@ -77,6 +97,9 @@ class Backend(ABC):
     def lock(self, name: str) -> None:
         """Waits for an exclusive lock that lasts until the transaction ends."""
 
+    def hide_changes(self, table: TableName) -> None:  # noqa: B027
+        """Called before rows change. Readers must see all that the transaction does to the table, or none of it."""
+
     @abstractmethod
     def cancel(self) -> None:
         """Stops the running statement on the server. It may be called from another thread or a signal handler."""
@@ -97,6 +120,17 @@ class Backend(ABC):
         except BaseException:
             self.rollback()
             raise
+
+    def winning_races(self, work: Callable[[], R]) -> R:
+        """Does the work, and again if it loses a race. It must be a whole transaction, or none."""
+        for losses in range(1, _RACE_RETRIES + 1):
+            try:
+                return work()
+            except Exception as error:
+                if self.closed or not self.is_transient(error):
+                    raise
+                time.sleep(random.uniform(0, 0.05 * losses))
+        return work()
 
     # The catalog
 
@@ -125,8 +159,17 @@ class Backend(ABC):
         """Creates the view or gives it a new query, keeping its grants."""
 
     @abstractmethod
+    def dependants_outside(self, schemas: Sequence[str]) -> list[str]:
+        """What lives in other schemas and needs something in these."""
+
+    @abstractmethod
+    def drop_with_contents(self, schemas: Sequence[str]) -> None: ...
+
     def drop_schemas(self, schemas: Sequence[str]) -> None:
         """Drops them with all that they hold, and nothing outside them."""
+        if outside := self.dependants_outside(schemas):
+            raise TargetError(f"dropping {', '.join(schemas)} would take {', '.join(outside)} along; drop that first")
+        self.drop_with_contents(schemas)
 
     def create_schema(self, schema: str) -> None:
         self.execute(f"CREATE SCHEMA {self.dialect.quote(schema)}")
@@ -144,6 +187,10 @@ class Backend(ABC):
 
     # Rows
 
+    def loads_directly(self, live: LiveTable, columns: Sequence[LiveColumn]) -> bool:
+        """Whether `load` may write these columns of the table itself. If not, it gets a staging table."""
+        return True
+
     @abstractmethod
     def load(self, table: TableName, columns: Sequence[LiveColumn], rows: pa.Table, model: str, first_row: int) -> None:
         """Bulk-loads rows that `conform` has typed for these columns. The last two arguments are for messages."""
@@ -155,6 +202,10 @@ class Backend(ABC):
     @abstractmethod
     def stream(self, query: Any, params: Any, size: int) -> Iterator[pa.Table]:
         """A SELECT's rows, `size` at a time. The connection may be written to between two frames."""
+
+    def stream_for_loading(self, query: Any, size: int) -> Iterator[pa.Table]:
+        """The same for a table to take: in whatever types lose the least, however unhandy."""
+        return self.stream(query, None, size)
 
     @abstractmethod
     def create_stage(self, stage: TableName, columns: Sequence[LiveColumn], staging: Staging | None) -> TableName:

@@ -15,6 +15,7 @@ from bollhav.backend.value_types import LiveColumn
 from bollhav.backend.values.arrays import convert_array
 from bollhav.backend.values.canonical import arrow_type
 from bollhav.backend.values.objects import convert_objects
+from bollhav.backend.values.offsets import offsets_name, own_offsets
 from bollhav.backend.values.unfit import Unfit, describe_unfit, refuse_nulls
 from bollhav.errors import DataError, did_you_mean
 
@@ -39,13 +40,14 @@ def conform(frame: object, columns: Sequence[LiveColumn], tz: tzinfo, *, model: 
     """These columns of the frame, each in its canonical Arrow type (see `values.canonical`), or a DataError.
 
     Messages count rows from 1; `first_row` is the number of rows that came before this frame.
+    For a type that keeps offsets, they follow in a column of their own (see `values.offsets`).
     """
     source = _open(frame, model)
     names = [column.name for column in columns]
     if not source.names and not source.rows:
         return pa.Table.from_arrays([pa.nulls(0, arrow_type(column.type)) for column in columns], names)
     _check_names(names, source, model)
-    arrays = []
+    arrays, offsets = [], {}
     for column in columns:
         values = source.column(column.name)
         try:
@@ -53,7 +55,9 @@ def conform(frame: object, columns: Sequence[LiveColumn], tz: tzinfo, *, model: 
         except Unfit as unfit:
             place = f"row {first_row + unfit.index + 1}"
             raise DataError(f"{model}: {describe_unfit(column, place, values, unfit)}") from None
-    return pa.Table.from_arrays(arrays, names)
+        if column.type.keeps_offset:
+            offsets[offsets_name(column.name)] = own_offsets(values, arrays[-1], tz)
+    return pa.Table.from_arrays([*arrays, *offsets.values()], [*names, *offsets])
 
 
 class _Source(NamedTuple):

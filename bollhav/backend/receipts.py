@@ -50,14 +50,7 @@ class Receipts:
 
     def ensure(self) -> None:
         if not self.exist():
-            with self._backend.transaction(ddl_lock(self._name.schema)):
-                if not self.exist():
-                    ensure_schema(self._backend, self._name.schema, self._target.suffix)
-                    self._backend.execute(
-                        f"CREATE TABLE {self._table} (target CHAR(16) NOT NULL, scope VARCHAR(64) NOT NULL, "
-                        "since_us BIGINT NOT NULL, until_us BIGINT NOT NULL, written_us BIGINT NOT NULL, "
-                        "PRIMARY KEY (target, scope, since_us))"
-                    )
+            self._backend.winning_races(self._create)
             self._exists = True
 
     def forget_all(self) -> None:
@@ -118,6 +111,16 @@ class Receipts:
         self._backend.execute(
             f"DELETE {self._mine} AND scope LIKE 'run:%' AND written_us < {_micros(now - _KEEP_RUNS)}"
         )
+
+    def _create(self) -> None:
+        with self._backend.transaction(ddl_lock(self._name.schema)):
+            if not self.exist():
+                ensure_schema(self._backend, self._name.schema, self._target.suffix)
+                self._backend.execute(
+                    f"CREATE TABLE {self._table} (target CHAR(16) NOT NULL, scope VARCHAR(64) NOT NULL, "
+                    "since_us BIGINT NOT NULL, until_us BIGINT NOT NULL, written_us BIGINT NOT NULL, "
+                    "PRIMARY KEY (target, scope, since_us))"
+                )
 
     def _touching(self, scope: str, span: TZInterval) -> str:
         since, until = _micros(span.start), _micros(span.end)

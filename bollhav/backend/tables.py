@@ -1,6 +1,7 @@
 """Making the database match a model's target. DDL runs only where the catalog says that something is missing."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from bollhav.backend.base import Backend, LiveTable
@@ -40,18 +41,36 @@ def ensure_table(
     target = model.target
     if live is None and not target.columns:
         return None
-    if live is None or any(_repairs(backend, model, live)):
+
+    def create_or_repair() -> None:
         with backend.transaction(ddl_lock(target.table.schema)):
-            live = backend.describe(target.table)
-            if live is None:
+            if found := describe_target(backend, target):
+                for repair in list(_repairs(backend, model, found)):
+                    repair()
+            else:
                 ensure_schema(backend, target.table.schema, target.suffix)
                 create_table(backend, target)
                 on_create()
-            else:
-                for repair in list(_repairs(backend, model, live)):
-                    repair()
-        live = backend.describe(target.table)
+
+    if live is None or any(_repairs(backend, model, live)):
+        backend.winning_races(create_or_repair)
+        return describe_target(backend, target)
     return live
+
+
+def describe_target(backend: Backend, target: Target) -> LiveTable | None:
+    """Its table, with names spelt as they are declared where the database takes either spelling."""
+    if (live := backend.describe(target.table)) is None:
+        return None
+    fold = backend.dialect.fold
+    spellings = {fold(column.name): column.name for column in target.columns}
+    names = {name: spellings.get(fold(name), name) for name in live.columns}
+    return replace(
+        live,
+        columns={names[name]: replace(column, name=names[name]) for name, column in live.columns.items()},
+        keys=[frozenset(names[name] for name in key) for key in live.keys],
+        indexes=frozenset(map(fold, live.indexes)),
+    )
 
 
 def create_table(backend: Backend, target: Target) -> None:
@@ -77,7 +96,7 @@ def _repairs(backend: Backend, model: Model, live: LiveTable) -> Iterator[Callab
                 backend.execute, f"ALTER TABLE {backend.dialect.table(target.table)} ADD {backend.column_sql(column)}"
             )
     for index in target.indexes:
-        if index.name not in live.indexes:
+        if backend.dialect.fold(index.name) not in live.indexes:
             yield partial(backend.create_index, target.table, index)
 
 
@@ -96,7 +115,7 @@ def _drift(backend: Backend, model: Model, live: LiveTable) -> Iterator[str]:
                 f"column {column.name!r} is new and not nullable, so the rows that are there need a value: "
                 f"{alter} ADD {backend.column_sql(column)} DEFAULT ..."
             )
-        elif actual and not _holds(actual.type, backend.value_type(column)):
+        elif actual and not holds(actual.type, backend.value_type(column)):
             yield (
                 f"column {column.name!r} is {column.sql_type} in the model but {actual.type.sql} in the table: "
                 f"{backend.alter_type_sql(target.table, column)}"
@@ -113,7 +132,7 @@ def _drift(backend: Backend, model: Model, live: LiveTable) -> Iterator[str]:
         yield f"the model merges on ({key}), which is not a key of the table: {alter} ADD UNIQUE ({key})"
 
 
-def _holds(actual: ValueType, declared: ValueType) -> bool:
+def holds(actual: ValueType, declared: ValueType) -> bool:
     """Whether every value of the declared type arrives unchanged in the actual one."""
 
     def at_least(has: int | None, needs: int | None) -> bool:

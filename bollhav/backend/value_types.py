@@ -32,6 +32,7 @@ class ValueType:
     precision: int | None = None  # DECIMAL: digits in all
     scale: int | None = None  # DECIMAL: digits after the point; times: digits of a second
     length: int | None = None  # TEXT and BYTES
+    keeps_offset: bool = False  # TIMESTAMPTZ: it stores each value's UTC offset beside the instant
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,3 +43,5 @@ class LiveColumn:
     type: ValueType
     nullable: bool = True
     has_default: bool = False
+    collation: str | None = None  # these two where the database has them for each column
+    code_page: int | None = None

@@ -11,9 +11,9 @@ from threading import local
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
-from bollhav.backend.base import ARRIVAL, Backend, LiveTable
+from bollhav.backend.base import ARRIVAL, UNIT_ENDED, Backend, LiveTable
 from bollhav.backend.checking import run_checks
-from bollhav.backend.tables import create_table, ensure_schema, ensure_table
+from bollhav.backend.tables import create_table, describe_target, ensure_schema, ensure_table
 from bollhav.backend.value_types import Kind, LiveColumn
 from bollhav.definition.dialect import TableName
 from bollhav.definition.target import WriteMode, with_suffix
@@ -38,7 +38,8 @@ class UnitWriter:
         self.backend, self.run, self.model, self.unit = backend, run, model, unit
         self.row_count = 0
         self.warnings: list[str] = []
-        self._live, self._empties = live, empties
+        # Another unit may have made the table anew since `live` was read.
+        self._live, self._empties = None if model.target.recreate_table else live, empties
         self._target = model.target
         self._table = backend.dialect.table(model.target.table)
         self._replaces_window = model.write_mode is WriteMode.RECREATE_PARTITION and unit != ALL_TIME
@@ -66,6 +67,7 @@ class UnitWriter:
             del _by_connection[id(self.backend.conn)], _this_thread.writer
         if self._broken_off:
             raise self._broken_off  # the body caught it, but part of a window must not pass for all of it
+        self._require_transaction()  # or the proof that the unit landed would commit by itself
         if self._checks_stage:
             self._destination()
         self._publish()
@@ -85,7 +87,10 @@ class UnitWriter:
                 if rows.num_rows:
                     self._refuse_frame_outside_window(rows)
                     self._require_transaction()
-                    self.backend.load(self._destination(), self.columns, rows, self.model.name, self.row_count)
+                    destination = self._destination(
+                        staged=not self.backend.loads_directly(self._live_now, self.columns)
+                    )
+                    self.backend.load(destination, self.columns, rows, self.model.name, self.row_count)
                     self.row_count += rows.num_rows
 
     def write_query(self, query: str) -> None:
@@ -101,13 +106,18 @@ class UnitWriter:
     @cached_property
     def columns(self) -> Sequence[LiveColumn]:
         """The declared columns, with the types that the table really has."""
-        live = self._live or self.backend.describe(self._target.table)
-        if live is None:
-            raise DefinitionError(f"{self.model.name}: {self._target.table} does not exist; declare its columns")
+        live = self._live_now
         key = self._target.merge_key if self._upserts or self._stage_keeps_last else []
         needs_value = {column.name for column in self._target.columns if not column.nullable or column.name in key}
         names = [column.name for column in self._target.columns] or list(live.columns)
         return [replace(live.columns[it], nullable=False) if it in needs_value else live.columns[it] for it in names]
+
+    @cached_property
+    def _live_now(self) -> LiveTable:
+        live = self._live or describe_target(self.backend, self._target)
+        if live is None:
+            raise DefinitionError(f"{self.model.name}: {self._target.table} does not exist; declare its columns")
+        return live
 
     @property
     def _upserts(self) -> bool:
@@ -129,19 +139,18 @@ class UnitWriter:
 
     def _require_transaction(self) -> None:
         if not self.backend.in_transaction:
-            raise TargetError(
-                f"{self.model.name}: the unit's transaction has ended; a body must not commit or roll back"
-            )
+            raise TargetError(f"{self.model.name}: {UNIT_ENDED}")
 
     def _make_room(self) -> None:
         if self._empties and self._target.recreate_table:
             self.backend.execute(f"DROP TABLE {self._table}")
             create_table(self.backend, self._target)
-            self._live = None
         elif self._empties and self._live:
+            self.backend.hide_changes(self._target.table)
             # DELETE lets readers go on seeing the old rows; TRUNCATE is quicker and makes them wait.
             self.backend.execute(f"{'TRUNCATE TABLE' if self._target.truncate_table else 'DELETE FROM'} {self._table}")
         elif self._replaces_window:
+            self.backend.hide_changes(self._target.table)
             self.backend.execute(f"DELETE FROM {self._table} WHERE {self._in_window()}")
 
     def _destination(self, staged: bool = False) -> TableName:
@@ -155,6 +164,8 @@ class UnitWriter:
             prefix = (staging and staging.table_prefix) or f"{self._target.name}_staging_"
             name = TableName(schema, dialect.own_name(prefix, uuid4().hex[:12]))
             self._stage = self.backend.create_stage(name, self.columns, staging)
+        if self._stage is None:
+            self.backend.hide_changes(self._target.table)
         return self._stage or self._target.table
 
     def _publish(self) -> None:
@@ -166,6 +177,7 @@ class UnitWriter:
             self._keep_last_of_each_key(stage)
         if self._checks_stage:
             self._check(self.backend.dialect.table(stage))
+        self.backend.hide_changes(self._target.table)
         if self._upserts:
             self.backend.upsert(self._target.table, stage, self.columns, self._target.merge_key)
         else:
@@ -261,7 +273,7 @@ def write(backend: Backend, run: ModelRun, frames: object, since: datetime | Non
     if window is None and model.batching and model.write_mode is WriteMode.RECREATE_PARTITION:
         raise DefinitionError(f"{model.name}: outside a unit, write needs since and until to know what to replace")
     with backend.borrowed():
-        live = ensure_table(backend, model, backend.describe(model.target.table), on_create=lambda: None)
+        live = ensure_table(backend, model, describe_target(backend, model.target), on_create=lambda: None)
         writer = UnitWriter(backend, run, live, window or ALL_TIME, empties=model.rebuilds)
         with backend.transaction(writer.lock), writer.writing():
             writer.write(frames)

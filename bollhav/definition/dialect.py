@@ -1,7 +1,8 @@
 """How each database spells names and values. No driver is needed for this."""
 
+import re
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from enum import Enum
 from hashlib import blake2b
 
@@ -32,10 +33,13 @@ class Dialect:
 
     default_schema = "public"
     name_limit = "63 bytes"
-    instant_type = "TIMESTAMPTZ"
 
     def fits(self, name: str) -> bool:
         return len(name.encode()) <= 63
+
+    def fold(self, name: str) -> str:
+        """Equal for two spellings of one quoted name."""
+        return name
 
     def quote(self, name: str) -> str:
         return '"' + name.replace('"', '""') + '"'
@@ -44,7 +48,7 @@ class Dialect:
         return "E'" + value.replace("\\", "\\\\").replace("'", "''") + "'"
 
     def instant(self, moment: datetime) -> str:
-        return f"CAST('{moment.astimezone(UTC).isoformat()}' AS {self.instant_type})"
+        return f"CAST('{moment.astimezone(UTC).isoformat()}' AS TIMESTAMPTZ)"
 
     def wall_clock(self, moment: datetime) -> str:
         return f"CAST('{moment.replace(tzinfo=None).isoformat()}' AS TIMESTAMP)"
@@ -71,16 +75,24 @@ class Dialect:
 class _TSql(Dialect):
     default_schema = "dbo"
     name_limit = "128 characters"
-    instant_type = "DATETIMEOFFSET"
 
     def fits(self, name: str) -> bool:
         return len(name.encode("utf-16-le")) <= 2 * 128
+
+    def fold(self, name: str) -> str:
+        return name.casefold()
 
     def quote(self, name: str) -> str:
         return "[" + name.replace("]", "]]") + "]"
 
     def text(self, value: str) -> str:
-        return "N'" + value.replace("'", "''") + "'"
+        # A backslash at the end of a line would join it to the next, and so needs a second one that does.
+        return "N'" + re.sub(r"\\(?=\r?\n)", r"\\\\\n", value.replace("'", "''")) + "'"
+
+    def instant(self, moment: datetime) -> str:
+        """It keeps its offset, so that a cast to DATE or DATETIME2 gives the model's wall clock."""
+        moment = moment.astimezone(UTC) if (moment.utcoffset() or timedelta()).seconds % 60 else moment
+        return f"CAST('{moment.isoformat()}' AS DATETIMEOFFSET)"
 
     def wall_clock(self, moment: datetime) -> str:
         return f"CAST('{moment.replace(tzinfo=None).isoformat()}' AS DATETIME2)"

@@ -44,6 +44,11 @@ class Column(Validated):
         raise NotImplementedError
 
     @property
+    def can_be_key(self) -> bool:
+        """Whether the database takes its type in a key or an index."""
+        return True
+
+    @property
     def holds_time(self) -> bool:
         return self.data_type.name.startswith(("DATETIME", "TIMESTAMP")) or self.data_type.name == "DATE"
 
@@ -79,6 +84,11 @@ class Staging(Validated):
     table_prefix: str | None = None
     keep_after_apply: bool = False
     write_mode: WriteMode = WriteMode.APPEND
+
+    @property
+    def has_a_place(self) -> bool:
+        """Whether it asks for an ordinary table, where a temporary one would do otherwise."""
+        return bool(self.schema or self.table_prefix or self.keep_after_apply)
 
     def _validate(self) -> None:
         if self.write_mode is WriteMode.RECREATE_PARTITION:
@@ -170,8 +180,7 @@ class Target(Validated):
             self.dialect.check_name(column.name, f"{self.declared_name}: the column name")
             if column.database is not self.database:
                 return f"column {column.name!r} is a {type(column).__name__}, but the database is {self.database}"
-        fold = str.casefold if self.database is Database.MSSQL else str
-        for name, times in Counter(fold(column.name) for column in self.columns).items():
+        for name, times in Counter(self.dialect.fold(column.name) for column in self.columns).items():
             if times > 1:
                 return f"column {name!r} is declared twice"
         if sum(column.partition_on for column in self.columns) > 1:
@@ -185,6 +194,9 @@ class Target(Validated):
             for name in (*index.columns, *index.included):
                 if name not in names:
                     return f"index {index.name!r} names {name!r}, which is not a column{did_you_mean(name, names)}"
+            for column in self.columns:
+                if column.name in index.columns and not column.can_be_key:
+                    return f"index {index.name!r} cannot be on {column.name!r}, a {column.sql_type}; give that a length"
         return None
 
     def _write_problem(self) -> str | None:

@@ -53,7 +53,7 @@ def _query_body(context: RunContext, run: ModelRun, read_query: str | None) -> B
         if source is writer.backend:
             writer.write_query(query)
         else:
-            writer.write(source.stream(query, None, model.frame_size))
+            writer.write(source.stream_for_loading(query, model.frame_size))
 
     return body
 
@@ -62,7 +62,9 @@ def _frames(writer: UnitWriter, source: SourceFile | SourceHardcoded) -> object:
     model = writer.model
     if isinstance(source, SourceHardcoded):
         return (
-            list(source.rows) if source.rows is not None else writer.backend.stream(source.sql, None, model.frame_size)
+            list(source.rows)
+            if source.rows is not None
+            else writer.backend.stream_for_loading(source.sql, model.frame_size)
         )
 
     from bollhav.backend.files import read_file

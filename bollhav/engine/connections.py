@@ -13,6 +13,7 @@ from bollhav.definition.model import Model
 from bollhav.definition.target import TARGET_DSN
 from bollhav.engine.secrets import printable, remember
 from bollhav.errors import BollhavError, DefinitionError, StateError, TargetError
+from bollhav.mssql import settings as mssql_settings
 from bollhav.planning.options import environment
 
 STATE_DSN = "STATE_DSN"
@@ -21,6 +22,12 @@ Opener = Callable[[], Any]
 
 
 def backend_for(conn: Any) -> Backend:
+    """Only the library that the connection is from gets imported."""
+    if type(conn).__module__.startswith(("pymssql", "pyodbc")):
+        from bollhav.mssql.backend import MssqlBackend
+
+        return MssqlBackend(conn)
+
     from bollhav.postgres.backend import PostgresBackend
 
     backend = PostgresBackend(conn)
@@ -30,6 +37,13 @@ def backend_for(conn: Any) -> Backend:
 
 def connect(dsn: str) -> Any:
     """A connection in autocommit to the database that a DSN names."""
+    if mssql_settings.is_dsn(dsn):
+        from bollhav.mssql.connection import connect as connect_mssql
+
+        settings = mssql_settings.from_dsn(dsn)
+        remember(settings.get("password"))
+        return connect_mssql(settings)
+
     from bollhav.postgres.connection import connect as connect_postgres
 
     return connect_postgres(dsn)

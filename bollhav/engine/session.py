@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import random
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
@@ -12,7 +10,7 @@ from typing import Any, TypeVar
 
 from bollhav.backend.base import LiveTable
 from bollhav.backend.receipts import AlreadyLanded
-from bollhav.backend.tables import ddl_lock, ensure_schema, ensure_table
+from bollhav.backend.tables import ddl_lock, describe_target, ensure_schema, ensure_table
 from bollhav.backend.writer import UnitWriter
 from bollhav.engine.context import RunContext
 from bollhav.engine.report import Failure
@@ -24,8 +22,6 @@ from bollhav.planning.run import ModelRun
 
 R = TypeVar("R")
 Body = Callable[[UnitWriter], Any]
-
-_RACE_RETRIES = 5
 
 
 def held_back(context: RunContext, run: ModelRun) -> bool:
@@ -98,10 +94,15 @@ class Session:
             raise DefinitionError(
                 f"{model.name}: its target is {model.target.database}, but its connection is to {data.database}"
             )
-        live = data.describe(model.target.table)
+        live = describe_target(data, model.target)
         expects_rows = self.tracker.prepare(target_exists=live is not None)
         # Look again: another worker may have created the table and applied a unit in between.
-        if expects_rows and model.target.columns and model.is_table and not (live := data.describe(model.target.table)):
+        if (
+            expects_rows
+            and model.target.columns
+            and model.is_table
+            and not (live := describe_target(data, model.target))
+        ):
             raise StateError(
                 f"{model.name}: state says that it is loaded, but {model.target.table} is gone; "
                 "restore the table, or load it anew with STATE_MODE=torch"
@@ -163,19 +164,15 @@ class Session:
 
     def _attempt_until_done(self, unit: TZInterval, body: Body) -> tuple[Any, int]:
         retries = (self._model.batching and self._model.batching.retries) or 0
-        races = 0
         while True:
             try:
-                return self._attempt(unit, body)
+                return self._data.winning_races(lambda: self._attempt(unit, body))
             except (AlreadyLanded, Superseded):
                 raise
             except Exception as error:
                 if self._data.closed or self.context.stopped:
                     raise
-                if self._data.is_transient(error) and races < _RACE_RETRIES:
-                    races += 1
-                    time.sleep(random.uniform(0, 0.05 * races))
-                elif retries and not isinstance(error, DefinitionError):
+                if retries and not isinstance(error, DefinitionError):
                     retries -= 1
                     self.context.observer.note(f"{self._model.name}: trying again after {Failure.of(unit, error)}")
                 else:

@@ -13,7 +13,7 @@ from psycopg.pq import TransactionStatus
 from psycopg.rows import tuple_row
 from psycopg.sql import Composable
 
-from bollhav.backend.base import ARRIVAL, Backend, LiveTable
+from bollhav.backend.base import ARRIVAL, OPEN_TRANSACTION, UNIT_ENDED, Backend, LiveTable
 from bollhav.backend.value_types import LiveColumn, ValueType
 from bollhav.definition.dialect import Database, TableName, digest
 from bollhav.definition.target import Column, Staging
@@ -57,9 +57,7 @@ class PostgresBackend(Backend):
     @contextmanager
     def borrowed(self) -> Iterator[None]:
         if self.in_transaction:
-            raise TargetError(
-                "the connection has an open transaction; commit it first, or connect with autocommit=True"
-            )
+            raise TargetError(OPEN_TRANSACTION)
         was_autocommit, self.conn.autocommit = self.conn.autocommit, True
         try:
             settle(self.conn)
@@ -86,7 +84,7 @@ class PostgresBackend(Backend):
         try:
             self.execute(f"CLOSE z_bollhav_unit; {last_statement or ''}; COMMIT")
         except errors.InvalidCursorName:
-            raise TargetError("the unit's transaction has ended; a body must not commit or roll back") from None
+            raise TargetError(UNIT_ENDED) from None
 
     def rollback(self) -> None:
         with suppress(psycopg.Error):
@@ -177,9 +175,10 @@ class PostgresBackend(Backend):
             for (grant,) in grants:
                 self.execute(grant)
 
-    def drop_schemas(self, schemas: Sequence[str]) -> None:
-        if outside := [name for (name,) in self.bound(_SQL["dependants_outside"], list(schemas))]:
-            raise TargetError(f"dropping {', '.join(schemas)} would take {', '.join(outside)} along; drop that first")
+    def dependants_outside(self, schemas: Sequence[str]) -> list[str]:
+        return [name for (name,) in self.bound(_SQL["dependants_outside"], list(schemas))]
+
+    def drop_with_contents(self, schemas: Sequence[str]) -> None:
         self.execute(f"DROP SCHEMA {self.names(schemas)} CASCADE")
 
     def load(self, table: TableName, columns: Sequence[LiveColumn], rows: pa.Table, model: str, first_row: int) -> None:
@@ -196,7 +195,7 @@ class PostgresBackend(Backend):
         return stream_rows(self.conn, self.as_text(query), params, size)
 
     def create_stage(self, stage: TableName, columns: Sequence[LiveColumn], staging: Staging | None) -> TableName:
-        if staging and (staging.schema or staging.table_prefix or staging.keep_after_apply):
+        if staging and staging.has_a_place:
             kind = "" if getattr(staging, "logged", False) else "UNLOGGED"
         else:
             kind, stage = "TEMPORARY", TableName("pg_temp", stage.name)

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from psycopg import errors
 
+from bollhav.backend.base import missing_from_query, unfit_in_query
 from bollhav.backend.value_types import Kind, LiveColumn, ValueType
 from bollhav.definition.dialect import TableName
-from bollhav.errors import DataError, did_you_mean
 from bollhav.postgres.types import value_type
 
 if TYPE_CHECKING:
@@ -19,18 +19,19 @@ if TYPE_CHECKING:
 
 _NUMBERS = (Kind.INTEGER, Kind.FLOAT, Kind.DECIMAL)
 _TIMES = (Kind.DATE, Kind.TIME, Kind.TIMESTAMP, Kind.TIMESTAMPTZ, Kind.INTERVAL)
+_CLOSING_SEMICOLON = re.compile(r""";(?:[;\s]|--[^\n'"$]*(?:\n|\Z))*\Z""")
 _REFUSAL = re.compile(r"z_bollhav (\d+) (.*)\"", re.DOTALL)
 
 
 def insert_query(
     backend: PostgresBackend, table: TableName, columns: Sequence[LiveColumn], query: str, tz: tzinfo
 ) -> int:
-    source = f"(\n{query.strip().rstrip(';')}\n) AS source"
+    source = f"(\n{_CLOSING_SEMICOLON.sub('', query)}\n) AS source"
     given = backend.result_types(f"SET LOCAL TIME ZONE {_zone(backend, tz)}; SELECT * FROM {source} LIMIT 0")
     values = []
     for number, column in enumerate(columns):
         if column.name not in given:
-            raise DataError(f"its query has no column {column.name!r}{did_you_mean(column.name, given)}")
+            raise missing_from_query(column, given)
         value = f"source.{backend.dialect.quote(column.name)}"
         values.append(_exactly(value, value_type(given[column.name]), column.type, number))
     names = backend.names([column.name for column in columns])
@@ -41,10 +42,7 @@ def insert_query(
     except errors.UndefinedObject as error:
         if not (refusal := _REFUSAL.search(error.diag.message_primary or "")):
             raise
-        column = columns[int(refusal[1])]
-        raise DataError(
-            f"column {column.name!r} is {column.type.sql} but the query gives {refusal[2]!r}; round or cast it there"
-        ) from None
+        raise unfit_in_query(columns[int(refusal[1])], refusal[2]) from None
 
 
 def _zone(backend: PostgresBackend, tz: tzinfo) -> str:
@@ -73,6 +71,17 @@ def _exactly(value: str, given: ValueType, wanted: ValueType, number: int) -> st
         return f"{value}::varbit"  # an explicit cast would cut it to length, where assignment refuses
     else:
         return cast
+    if given.kind in _NUMBERS and (in_range := _in_range(value, wanted)):  # the cast's own error names no column
+        fits = f"CASE WHEN {value} IS NULL THEN true WHEN {in_range} THEN {fits} ELSE false END"
     # SQL has no RAISE, but the error for an unknown setting repeats its name.
     refuse = f"CAST(current_setting('z_bollhav {number} ' || left({value}::text, 200)) AS {wanted.sql})"
     return f"CASE WHEN NOT ({fits}) THEN {refuse} ELSE {cast} END"
+
+
+def _in_range(value: str, wanted: ValueType) -> str | None:
+    if wanted.kind is Kind.INTEGER and wanted.bits:
+        return f"{value} BETWEEN {-(2 ** (wanted.bits - 1))} AND {2 ** (wanted.bits - 1) - 1}"
+    if wanted.kind is Kind.DECIMAL and wanted.precision:
+        limit = f"1e{wanted.precision - (wanted.scale or 0)}"
+        return f"({value} > -{limit} AND {value} < {limit}) OR {value}::text = 'NaN'"
+    return None

@@ -1,0 +1,23 @@
+"""The SQL Server target. Importing this loads no driver."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from bollhav.mssql.columns import MssqlColumn, MssqlIndex, MssqlStaging, MssqlType
+
+if TYPE_CHECKING:
+    from bollhav.planning.run import ModelRun
+
+__all__ = ["MssqlColumn", "MssqlIndex", "MssqlStaging", "MssqlType", "write"]
+
+
+def write(
+    conn: Any, run: ModelRun, df_gen: object, since: datetime | None = None, until: datetime | None = None
+) -> None:
+    """Writes a frame, or an iterable of them, into the unit that is running on a pymssql or pyodbc connection."""
+    from bollhav.backend import writer
+    from bollhav.mssql.backend import MssqlBackend
+
+    writer.write(MssqlBackend(conn), run, df_gen, since, until)

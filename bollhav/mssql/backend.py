@@ -1,0 +1,293 @@
+"""The Backend for a pymssql or pyodbc connection."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import tzinfo
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+from uuid import uuid4
+
+from bollhav.backend.base import ARRIVAL, OPEN_TRANSACTION, UNIT_ENDED, Backend, LiveTable
+from bollhav.backend.value_types import Kind, LiveColumn, ValueType
+from bollhav.definition.dialect import Database, TableName, digest
+from bollhav.definition.target import Column, Staging
+from bollhav.errors import TargetError
+from bollhav.mssql import catalog
+from bollhav.mssql.driver import Driver, Rows
+from bollhav.mssql.queries import insert_query
+from bollhav.mssql.types import sent_as, value_type
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+# A COMMIT only counts a nested transaction down, so a body that commits publishes nothing. After a ROLLBACK, implicit
+# transactions keep what the body does next from committing itself. Either way, `commit` finds another depth.
+_DEPTH = 100
+_BEGIN = (
+    "SET XACT_ABORT, ANSI_WARNINGS, ARITHABORT ON; SET TRANSACTION ISOLATION LEVEL READ COMMITTED; "
+    f"WHILE @@TRANCOUNT < {_DEPTH} BEGIN TRANSACTION; SET IMPLICIT_TRANSACTIONS ON"
+)
+_ENDED, _NO_LOCK = 50_901, 50_902  # our own errors
+_STILL_OURS = f"IF @@TRANCOUNT <> {_DEPTH} THROW {_ENDED}, 'the transaction has ended', 1"
+_LOST_RACES = {1205, _NO_LOCK}
+_DUPLICATE_KEYS = {2601, 2627}
+_ARRIVAL = LiveColumn(ARRIVAL, value_type("BIGINT"))
+_XACT_ABORT = 16384  # its bit in @@OPTIONS
+_LONGEST_PROPERTY = 7500 // 4  # in characters, of up to four bytes
+
+
+def _driver_for(conn: Any) -> Driver:
+    if type(conn).__module__.startswith("pymssql"):
+        from bollhav.mssql.pymssql_driver import PymssqlDriver
+
+        return PymssqlDriver(conn)
+    if type(conn).__module__.startswith("pyodbc"):
+        from bollhav.mssql.pyodbc_driver import PyodbcDriver
+
+        return PyodbcDriver(conn)
+    raise TargetError(
+        f"SQL Server needs a pymssql or pyodbc connection, not {type(conn).__module__}.{type(conn).__name__}"
+    )
+
+
+def _lock_sql(name: str) -> str:
+    # A deadlock's victim gets a return code, not an error.
+    return (
+        f"{_STILL_OURS}; DECLARE @locked INT; "
+        f"EXEC @locked = sp_getapplock @Resource = 'z_bollhav {digest(name.casefold())}', "
+        "@LockMode = 'Exclusive', @LockOwner = 'Transaction', @LockTimeout = -1; "
+        f"IF @locked < 0 THROW {_NO_LOCK}, 'bollhav lost a race for a lock', 1"
+    )
+
+
+class MssqlBackend(Backend):
+    database = Database.MSSQL
+
+    def __init__(self, conn: Any, driver: Driver | None = None) -> None:
+        super().__init__(conn)
+        self._driver = driver or _driver_for(conn)
+        self._began = False
+        self._staged_rows: dict[TableName, int] = {}
+        self._locked_tables: set[TableName] = set()
+
+    @cached_property
+    def server(self) -> catalog.Server:
+        return catalog.server_facts(self.run)
+
+    @contextmanager
+    def borrowed(self) -> Iterator[None]:
+        """Out of autocommit these drivers are always in a transaction, which cannot be told from an idle one.
+        So that is committed, where switching would roll it back."""
+        was_autocommit = self._driver.autocommit
+        [(depth, options)] = self.rows("SELECT @@TRANCOUNT, @@OPTIONS")
+        if depth > (0 if was_autocommit else 1):
+            raise TargetError(OPEN_TRANSACTION)
+        if not was_autocommit:
+            self.conn.commit()
+            self._driver.set_autocommit(True)
+        try:
+            yield
+        finally:
+            with suppress(Exception):  # a lost connection has no settings to restore
+                if not options & _XACT_ABORT:
+                    self.execute("SET XACT_ABORT OFF")
+                if not was_autocommit:
+                    self._driver.set_autocommit(False)
+
+    def run(self, sql: str) -> list[Rows]:
+        """Every result set of a batch."""
+        return self._send(sql)[0]
+
+    def execute(self, sql: str) -> int:
+        return self._send(sql)[1]
+
+    def _send(self, sql: str) -> tuple[list[Rows], int]:
+        try:
+            return self._driver.run(sql)
+        except Exception as error:
+            if _ENDED in self._driver.error_numbers(error):
+                raise TargetError(UNIT_ENDED) from None
+            raise
+
+    def rows(self, sql: str) -> Rows:
+        return self.run(sql)[-1]
+
+    def begin(self, lock: str | None = None) -> None:
+        self._began, self._staged_rows, self._locked_tables = True, {}, set()
+        self.execute(f"{_BEGIN}; {_lock_sql(lock)}" if lock else _BEGIN)
+
+    def commit(self, last_statement: str | None = None) -> None:
+        self.execute(
+            f"{_STILL_OURS}; {f'{last_statement}; ' if last_statement else ''}"
+            "SET IMPLICIT_TRANSACTIONS OFF; WHILE @@TRANCOUNT > 0 COMMIT TRANSACTION"
+        )
+        self._began = False
+
+    def rollback(self) -> None:
+        self._began = False
+        try:
+            self.execute("IF @@TRANCOUNT > 0 ROLLBACK TRANSACTION; SET IMPLICIT_TRANSACTIONS OFF")
+        except Exception:
+            self._driver.close()  # which rolls back, whatever state it is in
+
+    @property
+    def in_transaction(self) -> bool:
+        """As far as is known without asking. If a body has ended it, nothing lands, and `commit` finds out."""
+        return self._began
+
+    @property
+    def closed(self) -> bool:
+        return self._driver.closed
+
+    def lock(self, name: str) -> None:
+        self.execute(_lock_sql(name))
+
+    def hide_changes(self, table: TableName) -> None:
+        """A reader that locks instead of taking a snapshot could pass some of our rows before they are there."""
+        if not self.server.reads_snapshots and table not in self._locked_tables:
+            self.execute(f"SELECT TOP (1) 1 FROM {self.dialect.table(table)} WITH (TABLOCKX, HOLDLOCK)")
+            self._locked_tables.add(table)
+
+    def cancel(self) -> None:
+        self._driver.cancel()
+
+    def is_transient(self, error: BaseException) -> bool:
+        return bool(self._driver.error_numbers(error) & _LOST_RACES)
+
+    def is_duplicate_key(self, error: BaseException) -> bool:
+        return bool(self._driver.error_numbers(error) & _DUPLICATE_KEYS)
+
+    def describe(self, table: TableName) -> LiveTable | None:
+        def look() -> LiveTable | None:
+            return catalog.describe(self.run, table, self.server)
+
+        return look() if self._began else self.winning_races(look)  # reading the catalog can deadlock with DDL
+
+    def has_schema(self, schema: str) -> bool:
+        return self.rows(f"SELECT SCHEMA_ID({self.dialect.text(schema)})")[0][0] is not None
+
+    def value_type(self, column: Column) -> ValueType:
+        return value_type(column.sql_type)
+
+    def create_table(self, table: TableName, columns: Sequence[Column], keys: Sequence[str]) -> None:
+        name, text = self.dialect.table(table), self.dialect.text
+        self.execute(f"CREATE TABLE {name} ({', '.join([*map(self.column_sql, columns), *keys])})")
+        place = f"'SCHEMA', {text(str(table.schema))}, 'TABLE', {text(table.name)}"
+        statements = [f"EXEC sp_addextendedproperty '{catalog.MADE_BY_US}', 'yes', {place}"]
+        primary_key = [column for column in columns if column.primary_key]
+        for column in columns:
+            if column.description:
+                description = text(column.description[:_LONGEST_PROPERTY])
+                about = f"{place}, 'COLUMN', {text(column.name)}"
+                statements.append(f"EXEC sp_addextendedproperty 'MS_Description', {description}, {about}")
+            # Without it, replacing one window would scan, and wait for the locks on, all the others.
+            if column.partition_on and column.can_be_key and column not in primary_key[:1]:
+                kind = "INDEX" if primary_key else "CLUSTERED INDEX"
+                statements.append(f"CREATE {kind} z_bollhav_window ON {name} ({self.dialect.quote(column.name)})")
+        self.execute("; ".join(statements))
+
+    def alter_type_sql(self, table: TableName, column: Column) -> str:
+        return f"ALTER TABLE {self.dialect.table(table)} ALTER COLUMN {self.column_sql(column)}"
+
+    def replace_view(self, view: TableName, query: str) -> None:
+        name = self.dialect.table(view)
+        if self.server.is_babelfish:
+            self.execute(f"DROP VIEW IF EXISTS {name}")
+        verb = "CREATE" if self.server.is_babelfish else "CREATE OR ALTER"
+        self.execute(f"{verb} VIEW {name} AS\n{query.lstrip().lstrip(';')}")
+
+    def dependants_outside(self, schemas: Sequence[str]) -> list[str]:
+        return catalog.dependants_outside(self.run, schemas)
+
+    def drop_with_contents(self, schemas: Sequence[str]) -> None:
+        for statement in catalog.drop_statements(self.run, schemas):
+            self.execute(statement)
+
+    def loads_directly(self, live: LiveTable, columns: Sequence[LiveColumn]) -> bool:
+        """A bulk copy skips constraints and triggers, writes defaults for NULL, and needs every column in order."""
+        in_order = [column.name for column in columns] == list(live.columns)
+        return not self._driver.uses_bulk_copy or (live.is_plain and in_order)
+
+    def load(self, table: TableName, columns: Sequence[LiveColumn], rows: pa.Table, model: str, first_row: int) -> None:
+        import numpy as np
+
+        from bollhav.mssql.values import check, ending_in_spaces
+
+        check(columns, rows, model, first_row)
+        if (arrived := self._staged_rows.get(table)) is not None:
+            self._staged_rows[table] += rows.num_rows
+            rows = rows.append_column(ARRIVAL, [np.arange(arrived + 1, self._staged_rows[table] + 1)])
+            columns = [*columns, _ARRIVAL]
+        if self._driver.uses_bulk_copy and (spaced := ending_in_spaces(columns, rows)):
+            self._load_keeping_spaces(table, columns, rows, spaced)
+        else:
+            self._driver.load(table, columns, rows)
+
+    def _load_keeping_spaces(
+        self, table: TableName, columns: Sequence[LiveColumn], rows: pa.Table, spaced: set[str]
+    ) -> None:
+        """FreeTDS trims the texts of a bulk copy. So these get a last character, which the server takes off again."""
+        from bollhav.mssql.values import with_last_character
+
+        columns, rows = with_last_character(columns, rows, spaced)
+        scratch, quote = self.scratch_table(table), self.dialect.quote
+        self._create_nullable(scratch, columns)
+        self._driver.load(scratch, columns, rows)
+        names, source = [column.name for column in columns], self.dialect.table(scratch)
+        values = [f"LEFT({quote(it)}, LEN({quote(it)}) - 1)" if it in spaced else quote(it) for it in names]
+        self.execute(
+            f"INSERT INTO {self.dialect.table(table)} ({self.names(names)}) SELECT {', '.join(values)} FROM {source}; "
+            f"DROP TABLE {source}"
+        )
+
+    def insert_query(self, table: TableName, columns: Sequence[LiveColumn], query: str, tz: tzinfo) -> int:
+        count = insert_query(self, table, columns, query, tz, self._staged_rows.get(table))
+        if table in self._staged_rows:
+            self._staged_rows[table] += count
+        return count
+
+    def stream(self, query: Any, params: Any, size: int) -> Iterator[pa.Table]:
+        from bollhav.mssql.stream import stream_rows
+
+        return stream_rows(self._driver, self.as_text(query), params, size, keep_offsets=False)
+
+    def stream_for_loading(self, query: Any, size: int) -> Iterator[pa.Table]:
+        from bollhav.mssql.stream import stream_rows
+
+        return stream_rows(self._driver, self.as_text(query), None, size, keep_offsets=True)
+
+    def scratch_table(self, beside: TableName) -> TableName:
+        """A name for a table that lives within the transaction. In tempdb it blocks no reader of the catalog."""
+        name = f"z_bollhav_{uuid4().hex}"
+        return TableName(beside.schema, name) if self.server.is_babelfish else TableName(None, f"#{name}")
+
+    def create_stage(self, stage: TableName, columns: Sequence[LiveColumn], staging: Staging | None) -> TableName:
+        if not (staging and staging.has_a_place):
+            stage = self.scratch_table(stage)
+        self._create_nullable(stage, [*columns, _ARRIVAL])
+        self._staged_rows[stage] = 0
+        return stage
+
+    def _create_nullable(self, table: TableName, columns: Sequence[LiveColumn]) -> None:
+        # With the target's collations, keys that are one there are one here.
+        parts = [
+            f"{self.dialect.quote(it.name)} {sent_as(it.type)}{f' COLLATE {it.collation}' if it.collation else ''} NULL"
+            for it in columns
+        ]
+        self.execute(f"CREATE TABLE {self.dialect.table(table)} ({', '.join(parts)})")
+
+    def upsert(self, table: TableName, stage: TableName, columns: Sequence[LiveColumn], key: Sequence[str]) -> None:
+        target, source = f"{self.dialect.table(table)} AS present", f"{self.dialect.table(stage)} AS incoming"
+        same_key = " AND ".join(f"present.{name} = incoming.{name}" for name in map(self.dialect.quote, key))
+        # A key that is equal may still be spelt anew: 'a' as 'A', an instant with another offset.
+        updated = [it.name for it in columns if it.name not in key or it.type.kind in (Kind.TEXT, Kind.TIMESTAMPTZ)]
+        assignments = ", ".join(f"{name} = incoming.{name}" for name in map(self.dialect.quote, updated))
+        names = [column.name for column in columns]
+        self.execute(
+            f"{_lock_sql(f'upsert {table}')}; "  # or two units could both find a key missing
+            + f"UPDATE present SET {assignments} FROM {target} JOIN {source} ON {same_key}; " * bool(updated)
+            + f"INSERT INTO {self.dialect.table(table)} ({self.names(names)}) SELECT {self.names(names, 'incoming.')} "
+            f"FROM {source} WHERE NOT EXISTS (SELECT 1 FROM {target} WHERE {same_key})"
+        )

@@ -1,0 +1,90 @@
+"""What a model file declares about a SQL Server table."""
+
+from dataclasses import KW_ONLY, dataclass
+from enum import Enum
+
+from bollhav.definition.dialect import Database
+from bollhav.definition.target import Column, Index, Staging
+from bollhav.errors import DefinitionError
+
+
+class MssqlType(Enum):
+    BIGINT = "BIGINT"
+    BIT = "BIT"
+    CHAR = "CHAR"
+    DATE = "DATE"
+    DATETIME = "DATETIME"
+    DATETIME2 = "DATETIME2"
+    DATETIMEOFFSET = "DATETIMEOFFSET"
+    DECIMAL = "DECIMAL"
+    FLOAT = "FLOAT"
+    INT = "INT"
+    NUMERIC = "NUMERIC"
+    NVARCHAR = "NVARCHAR"
+    REAL = "REAL"
+    SMALLINT = "SMALLINT"
+    TIME = "TIME"
+    TINYINT = "TINYINT"
+    UNIQUEIDENTIFIER = "UNIQUEIDENTIFIER"
+    VARBINARY = "VARBINARY"
+    VARBINARY_MAX = "VARBINARY(MAX)"
+    VARCHAR = "VARCHAR"
+
+
+_SECONDS = dict.fromkeys(("TIME", "DATETIME2", "DATETIMEOFFSET"), range(8))
+_ALLOWED = {
+    "length": {"NVARCHAR": range(1, 4001), **dict.fromkeys(("CHAR", "VARCHAR", "VARBINARY"), range(1, 8001))},
+    "precision": {"DECIMAL": range(1, 39), "NUMERIC": range(1, 39), "FLOAT": range(1, 54), **_SECONDS},
+    "scale": {"DECIMAL": range(39), "NUMERIC": range(39), **_SECONDS},
+}
+
+
+@dataclass(frozen=True)
+class MssqlColumn(Column):
+    """NVARCHAR, VARCHAR and VARBINARY with no `length` are MAX. A time's digits are its `precision` or `scale`."""
+
+    database = Database.MSSQL
+
+    _: KW_ONLY
+    data_type: MssqlType = MssqlType.NVARCHAR
+
+    @property
+    def sql_type(self) -> str:
+        sizes = [str(size) for size in (self.length, self.precision, self.scale) if size is not None]
+        if not sizes and self.data_type.value.endswith(("VARCHAR", "VARBINARY")):
+            sizes = ["MAX"]
+        return f"{self.data_type.value}({','.join(sizes)})" if sizes else self.data_type.value
+
+    @property
+    def can_be_key(self) -> bool:
+        return not self.sql_type.endswith("(MAX)")
+
+    def _validate(self) -> None:
+        super()._validate()
+        if problem := self._size_problem():
+            raise DefinitionError(f"column {self.name!r}: {problem}")
+
+    def _size_problem(self) -> str | None:
+        kind = self.data_type.name
+        for size, allowed in _ALLOWED.items():
+            if (value := getattr(self, size)) is not None:
+                if kind not in allowed:
+                    return f"{self.data_type.value} takes no {size}"
+                if value not in allowed[kind]:
+                    or_max = ", or left out for MAX" * (size == "length" and kind != "CHAR")
+                    return f"the {size} of {kind} is from {allowed[kind][0]} to {allowed[kind][-1]}{or_max}"
+        if self.scale is not None and (kind in _SECONDS) == (self.precision is not None):
+            return "give precision or scale, not both" if kind in _SECONDS else "a scale needs a precision"
+        if (self.primary_key or self.unique) and not self.can_be_key:
+            return f"SQL Server takes no {self.sql_type} in a key; give the column a length"
+        return None
+
+
+@dataclass(frozen=True)
+class MssqlIndex(Index):
+    pass
+
+
+@dataclass(frozen=True)
+class MssqlStaging(Staging):
+    pass

@@ -1,0 +1,39 @@
+"""A query's result as frames, a few rows at a time."""
+
+import pickle
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from tempfile import SpooledTemporaryFile
+from typing import Any
+from uuid import UUID
+
+import pyarrow as pa
+
+from bollhav.mssql.driver import Driver
+
+_KEPT_IN_MEMORY = 32 * 2**20
+
+
+def stream_rows(driver: Driver, query: str, params: Any, size: int, keep_offsets: bool) -> Iterator[pa.Table]:
+    """A connection serves one request at a time, and the next would silently end this one. So the whole result
+    is fetched first, and waits in a nameless temporary file.
+
+    DATETIMEOFFSET comes in UTC, or with `keep_offsets` as ISO text.
+    """
+    with SpooledTemporaryFile(_KEPT_IN_MEMORY) as spool:
+        count = 0
+        for names, rows in driver.fetch(query, params, size):
+            arrays = [_array(values, keep_offsets) for values in zip(*rows, strict=True)]
+            pickle.dump(pa.Table.from_arrays(arrays, names), spool, pickle.HIGHEST_PROTOCOL)
+            count += 1
+        spool.seek(0)
+        for _ in range(count):
+            yield pickle.load(spool)
+
+
+def _array(values: Sequence[Any], keep_offsets: bool) -> pa.Array:
+    sample = next((value for value in values if value is not None), None)
+    is_zoned = isinstance(sample, datetime) and sample.tzinfo is not None
+    if isinstance(sample, UUID) or (is_zoned and keep_offsets):
+        return pa.array([None if value is None else str(value) for value in values], pa.large_string())
+    return pa.array(values, pa.timestamp("us", "UTC") if is_zoned else None)

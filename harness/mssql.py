@@ -1,0 +1,56 @@
+"""Throwaway databases on the SQL Server that BOLLHAV_TEST_MSSQL_DSN names."""
+
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+from bollhav.engine.connections import backend_for, connect
+from bollhav.mssql.settings import from_dsn
+
+VARIABLE = "BOLLHAV_TEST_MSSQL_DSN"
+SERVER_DSN = os.environ.get(VARIABLE)
+
+
+@contextmanager
+def throwaway_database() -> Iterator[str]:
+    """The DSN of a new, empty database, whose readers take snapshots as they do in Postgres."""
+    assert SERVER_DSN, f"set {VARIABLE} to mssql://user:password@host:port/database"
+    name = f"bollhav_{uuid.uuid4().hex[:12]}"
+    with closing(connect(SERVER_DSN)) as conn:
+        admin: Any = backend_for(conn)
+        admin.execute(f"CREATE DATABASE {name}")
+        try:
+            if not admin.server.is_babelfish:
+                admin.execute(f"ALTER DATABASE {name} SET READ_COMMITTED_SNAPSHOT ON")
+            yield urlsplit(SERVER_DSN)._replace(path=name).geturl()
+        finally:
+            with suppress(Exception):  # a session that a test cut off may still be ending
+                if not admin.server.is_babelfish:
+                    admin.execute(f"ALTER DATABASE {name} SET SINGLE_USER WITH ROLLBACK IMMEDIATE")
+                admin.execute(f"DROP DATABASE {name}")
+
+
+def odbc_driver() -> str | None:
+    """Microsoft's newest where there is one, else FreeTDS."""
+    try:
+        import pyodbc
+    except ImportError:  # it needs the system's unixODBC
+        return None
+    drivers = [name for name in pyodbc.drivers() if "SQL Server" in name or name == "FreeTDS"]
+    return max(drivers, default=None)
+
+
+def connect_odbc(dsn: str, autocommit: bool = True) -> Any:
+    import pyodbc
+
+    given, driver = from_dsn(dsn), odbc_driver()
+    place = f"{given['server']},{given['port']};TrustServerCertificate=yes"
+    if driver == "FreeTDS":
+        place = f"{given['server']};PORT={given['port']};TDS_Version=7.4;ClientCharset=UTF-8"
+    return pyodbc.connect(
+        f"DRIVER={{{driver}}};SERVER={place};DATABASE={given['database']};UID={given['user']};PWD={given['password']}",
+        autocommit=autocommit,
+    )
