@@ -41,9 +41,9 @@ def columns_of(rows: pa.Table) -> dict[str, str]:
     return {field.name: _POSTGRES_TYPES[field.type] for field in rows.schema}
 
 
-def create_table(name: str, rows: pa.Table) -> str:
+def create_table(name: str, rows: pa.Table, manner: str = "") -> str:
     columns = ", ".join(f"{column} {kind.replace('_', ' ')}" for column, kind in columns_of(rows).items())
-    return f"CREATE TABLE {name} ({columns})"
+    return f"CREATE {manner} TABLE {name} ({columns})"
 
 
 def encode(rows: pa.Table) -> list[bytes]:

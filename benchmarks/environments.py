@@ -1,5 +1,6 @@
 """Where each contender runs: we here, and each peer in a virtual environment of its own."""
 
+import re
 import subprocess
 import sys
 from functools import cache
@@ -7,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-OURS, NAMESAKE, SQLMESH, DLT, COSMOS = "ours", "PyPI bollhav", "SQLMesh", "dlt", "Cosmos"
+OURS, NAMESAKE, SQLMESH, DLT, COSMOS, DBT = "ours", "PyPI bollhav", "SQLMesh", "dlt", "Cosmos", "dbt"
 
 # The first requirement is the one whose version is reported.
 _REQUIREMENTS = {
@@ -15,6 +16,7 @@ _REQUIREMENTS = {
     SQLMESH: ("sqlmesh", "psycopg2-binary"),
     DLT: ("dlt[postgres,parquet]", "adbc-driver-postgresql"),
     COSMOS: ("astronomer-cosmos", "apache-airflow-providers-postgres", f"apache-airflow=={version('apache-airflow')}"),
+    DBT: ("dbt-core<1.11", "dbt-postgres"),  # writes the files that Cosmos reads; 1.12 fetches a binary from GitHub
 }
 NO_TELEMETRY = {
     "DO_NOT_TRACK": "1",
@@ -41,7 +43,7 @@ def python_of(contender: str) -> Path:
         subprocess.run([*uv, "venv", "--allow-existing", "--python", sys.executable, home], check=True)
         subprocess.run([*uv, "pip", "install", "--compile-bytecode", "--python", python, *requirements], check=True)
         stamp.write_text(repr(requirements))
-    name = requirements[0].partition("[")[0].partition("=")[0]
+    name = re.split(r"[\[=<]", requirements[0])[0]
     ask = f"from importlib.metadata import version; print(version({name!r}))"
     versions[contender] = subprocess.check_output([python, "-c", ask], text=True).strip()
     return python

@@ -35,9 +35,9 @@ class Load:
         before = rows[:0] if before is None else before
         kept = before.filter(pc.invert(pc.is_in(before["id"], rows["id"])))
         with rig.database() as dsn, psycopg.connect(dsn, autocommit=True) as conn:
-            conn.execute(create_table("wanted", rows).replace("CREATE", "CREATE UNLOGGED"))
+            conn.execute(create_table("wanted", rows, "UNLOGGED"))
             copy_encoded(conn, "wanted", encode(pa.concat_tables([kept, rows])))
-            return cls(rows, _saved(rig, rows), encode(before), checksum(dsn, "TABLE wanted"))
+            return cls(rows, saved(rig, rows), encode(before), checksum(dsn, "TABLE wanted"))
 
     def best(self, rig: Rig, dsn: str, loader: Loader) -> float:
         names = ", ".join(self.rows.column_names)
@@ -64,7 +64,7 @@ def contender_loading(rig: Rig, contender: str, like: pa.Table, **settings: Any)
         else:
             program = hourly_project(rig, contender, dsn, hours=1000, columns=columns_of(like), **settings)
         with program.serving("load.py") as loader:
-            loader(_saved(rig, like[:10]))
+            loader(saved(rig, like[:10]))
             if contender == DLT and settings.get("indexed"):
                 sql(dsn, f"ALTER TABLE s.m0 ADD UNIQUE ({settings['key']})")
             yield partial(Load.best, rig=rig, dsn=dsn, loader=loader)
@@ -89,7 +89,7 @@ def plain_copy(rig: Rig, load: Load, then: str | None = None) -> float:
         return load.best(rig, dsn, lambda _: timed(copy))
 
 
-def _saved(rig: Rig, rows: pa.Table) -> Path:
+def saved(rig: Rig, rows: pa.Table) -> Path:
     file = Path(tempfile.mkdtemp(dir=rig.scratch)) / "rows.parquet"
     pyarrow.parquet.write_table(rows, file)
     return file

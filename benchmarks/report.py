@@ -3,13 +3,13 @@
 import os
 import platform
 import subprocess
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
 from benchmarks.environments import OURS, ROOT, versions
-from benchmarks.rig import Rig, sql
+from benchmarks.rig import LONG_ENOUGH_ONCE, Rig, sql
 
 HEADER = "| work | ours | against | its figure | ratio | target | met |\n| --- | ---: | --- | ---: | --- | --- | --- |"
 
@@ -59,6 +59,12 @@ def side_by_side(work: str, times: Mapping[str, float], targets: Mapping[str, fl
         yield Figure(work, times[OURS])
 
 
+def growth(work: str, usual: int, seconds: Callable[[int], float]) -> Figure:
+    """`work` has a place for the size. The target leaves a fifth for noise and for sorting."""
+    small = seconds(usual)
+    return Figure(work.format(f"{10 * usual:,}"), seconds(10 * usual), f"{usual:,}", small, within=12)
+
+
 def conditions(rig: Rig, load_before: float) -> str:
     names = "'server_version', 'fsync', 'synchronous_commit', 'shared_buffers'"
     settings = sql(rig.server.dsn(), f"SELECT name, current_setting(name) FROM pg_settings WHERE name IN ({names})")
@@ -71,7 +77,7 @@ def conditions(rig: Rig, load_before: float) -> str:
         "PostgreSQL": "on loopback; " + ", ".join(f"{name} {value}" for name, value in settings),
         "ours": ", ".join([*(f"{name} {version(name)}" for name in libraries), f"commit {commit.stdout.strip()}"]),
         "peers": ", ".join(f"{name} {number}" for name, number in versions.items()) or "not run",
-        "runs": f"best of {rig.repeats}, or one where it is very slow; sizes at {rig.scale:g} times the standard",
+        "runs": f"best of {rig.repeats}, or one where it takes over {LONG_ENOUGH_ONCE} s; scale {rig.scale:g}",
     }
     return "\n".join(["| | |", "| --- | --- |", *(f"| {name} | {text} |" for name, text in rows.items())])
 

@@ -19,7 +19,7 @@ from harness.postgres import ThrowawayPostgres
 
 PROGRAMS = Path(__file__).parent / "programs"
 _ANSWER = "RESULT "
-_TOO_SLOW_TO_REPEAT = 20  # seconds
+LONG_ENOUGH_ONCE = 3  # seconds
 
 
 class WrongResultError(Exception):
@@ -66,7 +66,7 @@ class Program:
     def finish(self, process: subprocess.Popen[str]) -> str:
         output, _ = process.communicate()
         if process.returncode:
-            raise RuntimeError(f"{self.python} {process.args[1:]} failed:\n{output[-4000:]}")  # type: ignore[index]
+            raise RuntimeError(f"{process.args!r} failed:\n{output[-4000:]}")
         return output
 
     def seconds(self, *arguments: str, **env: str) -> float:
@@ -116,7 +116,7 @@ class Rig:
 
     def best(self, attempt: Callable[[], float]) -> float:
         times = [attempt()]
-        while len(times) < self.repeats and times[0] < _TOO_SLOW_TO_REPEAT:
+        while len(times) < self.repeats and times[0] < LONG_ENOUGH_ONCE:
             times.append(attempt())
         return min(times)
 

@@ -1,13 +1,14 @@
-"""A million rows in one window."""
+"""Millions of rows in one window."""
 
 from collections.abc import Iterator
 from typing import Any
 
-from benchmarks.datasets import orders
+from benchmarks.datasets import columns_of, orders
 from benchmarks.environments import DLT, NAMESAKE, OURS
-from benchmarks.loading import Load, contender_loading, plain_copy
+from benchmarks.hourly import hourly_project
+from benchmarks.loading import Load, contender_loading, plain_copy, saved
 from benchmarks.report import Figure, side_by_side
-from benchmarks.rig import Rig
+from benchmarks.rig import Rig, expect, sql
 
 ROWS = 1_000_000
 _LIBRARIES = {"pandas": "pandas", "Polars": "polars", "Arrow": "pyarrow.parquet"}
@@ -51,6 +52,21 @@ def upsert(rig: Rig) -> Iterator[Figure]:
             changes = ", ".join(f"{it} = excluded.{it}" for it in there.column_names[1:])
             merge = f"INSERT INTO s.m0 TABLE incoming ON CONFLICT (id) DO UPDATE SET {changes}"
             yield Figure(work, found[OURS], "pre-encoded COPY, then ON CONFLICT", plain_copy(rig, load, merge))
+
+
+def memory(rig: Rig) -> Iterator[Figure]:
+    frame = orders(100_000)
+    settings = {"frame": str(saved(rig, frame)), "columns": columns_of(frame)}
+
+    def peak(frames: int) -> float:
+        with rig.database() as dsn:
+            kib = hourly_project(rig, OURS, dsn, hours=1, frames=frames, **settings).answer("long_window.py")
+            expect("rows", sql(dsn, "SELECT count(*) FROM s.m0"), [(frames * frame.num_rows,)])
+        return float(kib) / 1024
+
+    few = rig.size(20)
+    work = f"peak memory, a {few}M-row window in 100,000-row pandas frames"
+    yield Figure(work, peak(10 * few), f"{few / 10:g}M rows", peak(few), within=1.2, unit="MiB")
 
 
 def _times(rig: Rig, contender: str, loads: list[Load], **settings: Any) -> list[float]:
