@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
 from hashlib import blake2b
 from typing import Any
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from bollhav.definition.dialect import DIALECTS, Database, TableName
 from bollhav.definition.model import Model
@@ -59,15 +59,23 @@ class Entry:
         return self.description.upstream if shows_time else ()
 
     @property
+    def recorded_tz(self) -> tzinfo | None:
+        """None where another program wrote the entry, or the model's tzinfo has no name that can be looked up."""
+        zone = (self.description.metadata.get("batching") or {}).get("tz") or ""
+        try:
+            return datetime.strptime(zone[3:] or "Z", "%z").tzinfo if zone.startswith("UTC") else ZoneInfo(zone)
+        except (ValueError, ZoneInfoNotFoundError):
+            return None
+
+    @property
     def tz(self) -> tzinfo:
-        zone = (self.description.metadata.get("batching") or {}).get("tz") or "UTC"
-        return datetime.strptime(zone[3:] or "Z", "%z").tzinfo or UTC if zone.startswith("UTC") else ZoneInfo(zone)
+        return self.recorded_tz or UTC
 
     @property
     def rigid_grid(self) -> Grid | None:
         """Known only where we wrote the entry, since other programs do not record the zone."""
-        if self.ours and self.windowed and self.description.fixed_intervals:
-            return Grid(self.description.metadata["batching"]["chunk"], self.tz)
+        if self.ours and self.windowed and self.description.fixed_intervals and (tz := self.recorded_tz):
+            return Grid(self.description.metadata["batching"]["chunk"], tz)
         return None
 
     @property

@@ -1,8 +1,9 @@
 import json
-from datetime import timedelta
+from datetime import timedelta, timezone
 
 import psycopg
 import pytest
+from pendulum import FixedTimezone
 
 from bollhav.errors import StateError
 from bollhav.intervals import TZInterval
@@ -67,6 +68,13 @@ def test_a_model_that_no_run_has_reached_is_overdue_unless_its_contract_has_ende
     }
     assert chain(store, "open", day(5)) == [(0, "open", "not_run")]
     assert chain(store, "open") == chain(store, "ended", day(5)) == chain(store, "once", day(5)) == []
+
+
+@pytest.mark.parametrize("tz", [timezone(timedelta(hours=-1), "Factory floor"), FixedTimezone(-3600)])
+def test_a_time_zone_that_cannot_be_looked_up_stops_neither_gates_nor_readers(dw, store, tz):
+    dw.load(model("odd", time={"tz": tz}), model(upstream=[on("odd")]), now=day(3, 2))
+    assert dw.state() == ["applied"] * 3
+    assert statuses(store)["odd"].loaded_until == day(3, 1)
 
 
 def test_lineage_has_sources_contracts_and_upstreams_that_never_ran(dw, broken, store):

@@ -75,10 +75,9 @@ def contract_end(entry: Entry) -> datetime | None:
 
 def due_until(entry: Entry, now: datetime) -> datetime | None:
     """How far a run at `now` would take the model, where the library tells its grid."""
-    batching = entry.description.metadata.get("batching") or {}
-    if not (batching.get("chunk") and batching.get("tz")):
+    if entry.recorded_tz is None:
         return None
-    complete = Grid(batching["chunk"], entry.tz).floor(now)
+    complete = Grid(entry.description.metadata["batching"]["chunk"], entry.recorded_tz).floor(now)
     return min(complete, contract_end(entry) or complete)
 
 
