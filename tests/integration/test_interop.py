@@ -9,6 +9,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from bollhav.state import readers
+from bollhav.state.store import StateStore
+
 NAMESAKE = Path(os.environ.get("BOLLHAV_TEST_NAMESAKE", ".venv-namesake/bin/python")).absolute()
 pytestmark = pytest.mark.skipif(not NAMESAKE.exists(), reason="`make test` installs the PyPI bollhav for this")
 
@@ -117,3 +120,15 @@ def test_contracts_gate_across_the_two(dw, run, producer):
         run(producer, "[up]", until)
         run(consumer, "[down]", "11-01")
         assert f"{loaded_once_until(dw, 'down'):%m-%d}" == until
+
+
+def test_the_readers_read_a_schema_that_only_they_wrote(conn, run):
+    run(NAMESAKE, "[up]", "10-26")
+    run(NAMESAKE, "[down]", "10-28")
+    store, loaded = StateStore(conn), datetime(2024, 10, 26, tzinfo=UTC)
+    found = [(it.light, it.loaded_until) for it in readers.overview(store)]
+    assert found == [("blocked", loaded), ("pending", loaded)]  # they give the whole contract rows
+    assert [it.cause for it in readers.blockers(store, "down")] == ["waiting", "ready"]
+    assert [(it.status.value, it.units) for it in readers.timeline(store, "up")] == [("applied", 2), ("pending", 6)]
+    assert [it.contract.value for it in readers.lineage(store).edges] == ["encapsulate"]
+    assert readers.outdated_models(store) == readers.errors(store) == []
