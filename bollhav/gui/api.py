@@ -19,6 +19,8 @@ from bollhav.planning.selection import select
 from bollhav.state import readers
 from bollhav.state.store import SCHEMA, StateStore
 
+_OUTDATED_SECONDS = 3  # every open tab asks, and inside Airflow the API server pays
+
 Text = Annotated[str, Query(pattern="^[^\x00]*$")]
 
 
@@ -53,7 +55,7 @@ def api_router(connect: Opener, store_name: str) -> APIRouter:
     @router.get("/outdated")
     def outdated(env: Text = "") -> JSONResponse:
         with reading(env) as store:
-            return _json(readers.outdated_models(store))
+            return _json(readers.outdated_models(store, _OUTDATED_SECONDS))
 
     @router.get("/select")
     def selection(tags: Text, env: Text = "") -> JSONResponse:

@@ -150,6 +150,7 @@ def test_what_was_built_before_a_reload_is_outdated(dw, store):
     assert readers.outdated_models(store) == []
     dw.load(raw, backfill=True, since=day(1), until=day(3), state_mode=StateMode.BULLDOZER)
     assert readers.outdated_models(store) == ["dw.s.clean"]
+    assert readers.outdated_models(store, seconds=0) == []
     assert readers.outdated_windows(store, "clean") == [TZInterval(day(1), day(3))]
 
 
