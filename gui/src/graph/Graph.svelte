@@ -6,7 +6,7 @@
   import { openModel, view } from "../view.svelte";
   import Arrow from "./Arrow.svelte";
   import Card from "./Card.svelte";
-  import { LAPPLAND, layout, STOCKHOLM } from "./layout";
+  import { layout, sizeFor } from "./layout";
   import { edgeId } from "./links";
 
   const MARGIN = 36;
@@ -16,7 +16,7 @@
   let height = $state(0);
   let viewport = $state.raw<Viewport>({ x: 0, y: 0, zoom: 1 });
 
-  const size = $derived(view.detail === "lappland" ? LAPPLAND : STOCKHOLM);
+  const size = $derived(sizeFor(library.drawn, view.detail === "lappland"));
   const placed = $derived.by(() => {
     const { drawn, lineage } = library;
     const edges = (lineage.value?.edges ?? []).filter((edge) => drawn.has(edge.upstream) && drawn.has(edge.downstream));
@@ -130,8 +130,10 @@
 <style>
   .graph {
     height: 100%;
-    --xy-controls-button-background-color: var(--surface);
-    --xy-controls-button-border-color: var(--border);
     --xy-attribution-background-color: transparent;
+  }
+  .graph :global(.svelte-flow__controls) {
+    border-radius: 6px;
+    background: var(--surface);
   }
 </style>

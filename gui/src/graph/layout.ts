@@ -10,12 +10,19 @@ type Level = Point & { width: number; labelled?: boolean }; // a stretch where a
 export type Route = { edge: Edge; path: string; label: Point };
 export type Layout = { centres: Map<string, Point>; routes: Route[] };
 
-export const STOCKHOLM: Size = { width: 178, height: 62, label: 72, gap: 32 };
-export const LAPPLAND: Size = { width: 190, height: 34, label: 0, gap: 14 };
+const STOCKHOLM: Size = { width: 178, height: 62, label: 72, gap: 32 };
+const LAPPLAND: Size = { width: 190, height: 34, label: 0, gap: 14 };
 
 // Beyond this many nodes and edges dagre takes seconds, and its careful routing is lost in the crowd anyway.
 const MOST_FOR_DAGRE = 350;
 const BEND = 36;
+
+/** Boxes grow, up to a point, to hold the longest name. */
+export function sizeFor(names: Set<string>, bare: boolean): Size {
+  const size = bare ? LAPPLAND : STOCKHOLM;
+  const letters = Math.max(...[...names].map((name) => name.length - name.lastIndexOf(".") - 1));
+  return { ...size, width: size.width + 8 * Math.min(Math.max(letters - 15, 0), 17) };
+}
 
 export function layout(names: string[], edges: Edge[], size: Size): Layout {
   const between = edges.filter((edge) => edge.upstream !== edge.downstream);
