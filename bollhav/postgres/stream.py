@@ -1,9 +1,10 @@
 """A query's result as frames, a few rows at a time."""
 
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import UTC
+from functools import partial
 from typing import Any
 
 import psycopg
@@ -18,6 +19,7 @@ from bollhav.backend.values.canonical import TEXT
 from bollhav.backend.values.unfit import Unfit
 from bollhav.postgres.types import value_type
 
+_ROWS_AT_A_TIME = 500
 _HAS_EXACT_OUTPUT = """
     SELECT starts_with(current_setting('DateStyle'), 'ISO')
        AND current_setting('IntervalStyle') = 'postgres'
@@ -45,12 +47,15 @@ def stream_rows(conn: psycopg.Connection[Any], query: str, params: Any, size: in
             for column, target in zip(columns, types, strict=True):
                 loader = ByteaLoader if target.kind is Kind.BYTES else TextLoader
                 cursor.adapters.register_loader(column.type_code, loader)
+            fetched = pa.struct(
+                (str(place), pa.large_binary() if it.kind is Kind.BYTES else TEXT) for place, it in enumerate(types)
+            )
             while True:
                 with _leaving_idle(conn) if is_exact else _exact_output(conn):
-                    rows = cursor.execute(f"FETCH {size:d} FROM {name}", prepare=False, binary=False).fetchall()
-                if rows:
-                    yield pa.Table.from_arrays(list(map(_typed, zip(*rows, strict=True), types)), names)
-                if len(rows) < size:
+                    count = cursor.execute(f"FETCH {size:d} FROM {name}", prepare=False, binary=False).rowcount
+                if count:
+                    yield pa.Table.from_arrays(list(map(_typed, _columns(cursor, fetched), types)), names)
+                if count < size:
                     return
         finally:
             _close(conn, name)
@@ -76,11 +81,14 @@ def _close(conn: psycopg.Connection[Any], name: str) -> None:
                 conn.execute(f"CLOSE {name}", prepare=False)
 
 
-def _typed(values: Sequence[bytes | str | None], target: ValueType) -> pa.Array:
-    if target.kind is Kind.BYTES:
-        return pa.array(values, pa.large_binary())
-    text = pa.array(values, TEXT)
-    if target.kind in (Kind.TEXT, Kind.UUID, Kind.OTHER):
+def _columns(cursor: psycopg.Cursor[Any], row_type: pa.DataType) -> list[pa.Array]:
+    """Taken a few rows at a time, the Python objects stay in the processor's cache and never wake the collector."""
+    pieces = [pa.array(rows, row_type) for rows in iter(partial(cursor.fetchmany, _ROWS_AT_A_TIME), [])]
+    return list(pa.concat_arrays(pieces).flatten())
+
+
+def _typed(text: pa.Array, target: ValueType) -> pa.Array:
+    if target.kind in (Kind.BYTES, Kind.TEXT, Kind.UUID, Kind.OTHER):
         return text
     try:
         return convert_array(text, target, UTC)
