@@ -18,15 +18,18 @@ class Validated:
     __dataclass_fields__: ClassVar[dict[str, Any]]
 
     def __new__(cls, *_: object, **keywords: object) -> Any:
-        for unknown in keywords.keys() - cls.__dataclass_fields__.keys():
-            hint = did_you_mean(unknown, cls.__dataclass_fields__)
-            raise DefinitionError(f"{cls.__name__} has no argument {unknown!r}{hint}")
-        return super().__new__(cls)
+        for keyword in keywords:
+            if keyword not in cls.__dataclass_fields__:
+                hint = did_you_mean(keyword, cls.__dataclass_fields__)
+                raise DefinitionError(f"{cls.__name__} has no argument {keyword!r}{hint}")
+        return object.__new__(cls)
 
     def __post_init__(self) -> None:
         for name, accepted, collection, items in _rules(type(self)):  # type: ignore[arg-type]
             value = getattr(self, name)
-            if collection and isinstance(value, list | tuple | set | frozenset):
+            if isinstance(value, accepted) and not collection:
+                continue
+            if collection and isinstance(value, (list, tuple, set, frozenset)):
                 for item in value:
                     if not isinstance(item, items):
                         raise self._mismatch(f"each of {name}", items, item)

@@ -78,7 +78,7 @@ def _is_free_for(name: str, root: Path) -> bool:
 
 
 def _import(package: str, root: Path, path: Path) -> ModuleType:
-    parts = path.relative_to(root).with_suffix("").parts
+    parts = (*path.parts[len(root.parts) : -1], path.stem)
     parts = parts[:-1] if parts[-1] == "__init__" else parts
     name = ".".join((package, *(part.replace(".", "_dot_") for part in parts)))
     loaded = sys.modules.get(name)
@@ -86,7 +86,7 @@ def _import(package: str, root: Path, path: Path) -> ModuleType:
         return loaded
     # By path, since import statements cannot reach `orders.v2.py`, or both of `raw.py` and `raw/`.
     shadowed = any(root.joinpath(*parts[:depth]).with_suffix(".py").exists() for depth in range(1, len(parts)))
-    if "." in "".join(parts) or path.with_suffix("").is_dir() or shadowed:
+    if "." in "".join(parts) or os.path.isdir(str(path)[:-3]) or shadowed:  # noqa: PTH112
         return _execute(f"{name}_file", path)
     try:
         return importlib.import_module(name)
@@ -118,8 +118,10 @@ def _broken(path: Path, error: BaseException) -> DefinitionError:
 
 def _models_in(module: ModuleType) -> Iterator[tuple[Model, ModuleType]]:
     for value in vars(module).values():
-        items = value if isinstance(value, list | tuple) else (value,)
-        yield from ((item, module) for item in items if isinstance(item, Model))
+        if isinstance(value, Model):
+            yield value, module
+        elif isinstance(value, (list, tuple)):
+            yield from ((item, module) for item in value if isinstance(item, Model))
 
 
 def _distinct(found: Iterator[tuple[Model, ModuleType]]) -> list[Model]:

@@ -19,6 +19,7 @@ from bollhav.postgres.stream import stream_rows
 __all__ = ["copy_rows", "stream_rows"]
 
 _PLACE = re.compile(r"^COPY .*?, line (\d+), column (.*)", re.MULTILINE)
+_SEND_BYTES = 32 * 1024  # a smaller frame goes in one packet with the end of the COPY
 _FIRST_DAY = -2_440_588  # in 4714 BC, counted from 1970
 _HOLD_TEXT = (Kind.TEXT, Kind.JSON, Kind.OTHER, Kind.TEXT_ARRAY)
 
@@ -41,7 +42,7 @@ def copy_rows(
         return
     binary = (
         copy_formats.HAS_PGPQ
-        and all(copy_formats.has_binary_form(column.type) for column in columns)
+        and all(map(copy_formats.has_binary_form, (column.type for column in columns), rows.columns))
         and conn.pgconn.parameter_status(b"client_encoding") == b"UTF8"  # binary COPY has no ENCODING option
     )
     names = ", ".join('"' + column.name.replace('"', '""') + '"' for column in columns)
@@ -50,9 +51,13 @@ def copy_rows(
     chunks = (copy_formats.binary_chunks if binary else copy_formats.text_chunks)(columns, rows)
     try:
         with conn.cursor() as cursor, cursor.copy(sql.SQL(statement)) as copy:
+            unsent = 0
             for chunk in chunks:
                 copy.write(chunk)
-                conn.wait(generators.send(conn.pgconn))  # or libpq would buffer all that the server has yet to read
+                unsent += len(chunk)
+                if unsent > _SEND_BYTES:  # or libpq would buffer all that the server has yet to read
+                    conn.wait(generators.send(conn.pgconn))
+                    unsent = 0
     except (psycopg.Error, ValueError) as error:
         found = _find_cause(error, columns, rows)
         if not found:

@@ -1,6 +1,6 @@
 """Conformed rows in COPY's two formats."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib.util import find_spec
 
 import numpy as np
@@ -12,6 +12,7 @@ from bollhav.backend.values.buffers import offsets_and_bytes, to_numpy, with_nul
 from bollhav.backend.values.canonical import TEXT, arrow_type
 from bollhav.backend.values.durations import INTERVAL_PARTS
 from bollhav.backend.values.texts import hex_text
+from bollhav.postgres.wire_numerics import are_plain_numbers, wire_numerics
 
 HAS_PGPQ = find_spec("pgpq") is not None  # it has no wheel for Linux on ARM
 
@@ -20,9 +21,9 @@ _WIRE_INTERVAL = np.dtype([("micros", ">i8"), ("days", ">i4"), ("months", ">i4")
 _ESCAPES = {"\\": r"\\", "\t": r"\t", "\n": r"\n", "\r": r"\r"}
 
 
-def has_binary_form(column_type: ValueType) -> bool:
-    if column_type.kind is Kind.DECIMAL:
-        return bool(arrow_type(column_type) != TEXT)
+def has_binary_form(column_type: ValueType, values: pa.ChunkedArray) -> bool:
+    if column_type.kind is Kind.DECIMAL and values.type == TEXT:
+        return all(map(are_plain_numbers, filter(len, values.chunks)))
     return column_type.kind is not Kind.OTHER
 
 
@@ -34,15 +35,26 @@ def _slices(rows: pa.Table) -> Iterator[pa.RecordBatch]:
 def binary_chunks(columns: Sequence[LiveColumn], rows: pa.Table) -> Iterator[bytes]:
     from pgpq import ArrowToPostgresBinaryEncoder
 
-    for position, column in enumerate(columns):
-        if column.type.kind is Kind.INTERVAL or column.type.sql == "JSONB":
-            rewrite = _wire_intervals if column.type.kind is Kind.INTERVAL else _wire_jsonb
-            chunks = [rewrite(chunk) for chunk in rows.column(position).chunks if len(chunk)]
-            rows = rows.set_column(position, column.name, pa.chunked_array(chunks))
-    encoder = ArrowToPostgresBinaryEncoder(rows.schema)
-    yield encoder.write_header()
-    yield from map(encoder.write_batch, _slices(rows))
-    yield encoder.finish()
+    rewrites = {position: it for position, column in enumerate(columns) if (it := _rewrite_for(column.type))}
+    encoder = None
+    for batch in filter(len, _slices(rows)):
+        for position, rewrite in rewrites.items():
+            batch = batch.set_column(position, columns[position].name, rewrite(batch.column(position)))
+        if encoder is None:
+            encoder = ArrowToPostgresBinaryEncoder(batch.schema)
+            yield encoder.write_header()
+        yield encoder.write_batch(batch)
+    if encoder is not None:
+        yield encoder.finish()
+
+
+def _rewrite_for(column_type: ValueType) -> Callable[[pa.Array], pa.Array] | None:
+    """For the types that pgpq has no encoder for: it passes bytes through."""
+    if column_type.kind is Kind.DECIMAL and arrow_type(column_type) == TEXT:
+        return wire_numerics
+    if column_type.kind is Kind.INTERVAL:
+        return _wire_intervals
+    return _wire_jsonb if column_type.sql == "JSONB" else None
 
 
 def _wire_jsonb(array: pa.Array) -> pa.Array:
@@ -50,7 +62,6 @@ def _wire_jsonb(array: pa.Array) -> pa.Array:
 
 
 def _wire_intervals(array: pa.Array) -> pa.Array:
-    """pgpq has no encoder for months and days, but it passes bytes through."""
     parts, wire = to_numpy(array, INTERVAL_PARTS), np.empty(len(array), _WIRE_INTERVAL)
     wire["micros"], wire["days"], wire["months"] = parts["nanos"] // 1000, parts["days"], parts["months"]
     return with_nulls_of(array, pa.binary(16), wire.view(np.uint8))

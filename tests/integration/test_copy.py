@@ -3,6 +3,8 @@ from datetime import UTC
 import psycopg
 import pyarrow as pa
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 from psycopg.pq import TransactionStatus
 from psycopg.rows import dict_row
 
@@ -70,6 +72,18 @@ def test_many_slices_land_in_order_in_the_callers_transaction(conn, route):
         load(conn, "TEXT", values, name='a "%s" {b}')
         assert [value for (value,) in conn.execute("SELECT * FROM t")] == values
     assert conn.execute("SELECT count(*) FROM t").fetchone() == (0,)
+
+
+@given(st.lists(st.none() | st.from_regex(r"-?[0-9]{1,24}(\.[0-9]{1,24})?", fullmatch=True), min_size=2, max_size=40))
+@example(["9", "-0.00", "0", "0.0001", "10000", "-9999.99990", "007.50", None, "+5", ".5", "5.", "1e-30", "1E9"])
+def test_an_unconstrained_numeric_goes_as_binary_and_keeps_its_scale(conn, numbers):
+    values = pa.array(numbers, pa.large_string())[1:]
+    assert copy_formats.has_binary_form(value_type("NUMERIC"), pa.chunked_array([values]))
+    with conn.transaction(force_rollback=True):
+        conn.execute("CREATE TABLE t (v NUMERIC)")
+        load(conn, "NUMERIC", values)
+        wanted = conn.execute("SELECT unnest(%s::text[])::numeric::text", [numbers[1:]], prepare=False).fetchall()
+        assert conn.execute("SELECT v::text FROM t", prepare=False).fetchall() == wanted
 
 
 def test_text_survives_a_connection_in_another_encoding(conn, dsn):

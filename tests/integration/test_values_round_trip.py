@@ -164,7 +164,7 @@ def stored(conn, sql):
 def test_values_arrive_exactly(conn, sql, monkeypatch):
     strategy, arrow_type = TYPES[sql]
     columns = [LiveColumn("v", value_type(sql))]
-    has_two_routes = copy_formats.HAS_PGPQ and copy_formats.has_binary_form(columns[0].type)
+    has_two_routes = copy_formats.HAS_PGPQ and columns[0].type.kind is not Kind.OTHER
 
     @settings(max_examples=25 if columns[0].type.kind is not Kind.OTHER else 6)
     @given(st.lists(strategy, min_size=1, max_size=5), st.booleans())
