@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from typing import Any
-from urllib.parse import quote, quote_plus
+from urllib.parse import quote, quote_plus, urlencode
 
 from airflow.sdk import BaseHook
 from airflow.sdk.exceptions import AirflowNotFoundException
@@ -29,6 +29,28 @@ def connect(conn_id: str) -> Any:
     from airflow_provider_bollhav.hooks.postgres import BollhavPostgresHook
 
     return BollhavPostgresHook(conn_id, connection=connection).connect()
+
+
+def dsn(conn_id: str) -> str:
+    """The connection as a URL for another process. It is masked in logs and rendered fields."""
+    from airflow_provider_bollhav.hooks.postgres import BollhavPostgresHook
+
+    connection = _look_up(conn_id)
+    user, password, port, extras = connection.login, connection.password, connection.port, connection.extra_dejson
+    if connection.conn_type == "postgres":
+        hook = BollhavPostgresHook(conn_id, connection=connection)
+        if extras.get("iam"):
+            user, password, port = hook.get_iam_token(connection)
+            hide(password)
+        extras = {name: value for name, value in extras.items() if name not in hook.ignored_extra_options}
+    login = ":".join(quote(part, safe="") for part in (user or "", password) if part is not None)
+    host = f"[{connection.host}]" if ":" in (connection.host or "") else quote(connection.host or "", safe="\\")
+    url = (
+        f"{connection.conn_type}://{login}@{host}{f':{port}' if port else ''}/{quote(connection.schema or '', safe='')}"
+    )
+    url += f"?{urlencode(extras, quote_via=quote)}" if extras else ""
+    mask_secret(url)
+    return url
 
 
 def hide(password: str | None) -> None:

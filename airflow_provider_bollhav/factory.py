@@ -120,11 +120,13 @@ class BollhavDagFactory:
         models = self._select(tags)
         arguments = {"time_budget": time_budget, **self._arguments, "trigger_form": True, **(operator_args or {})}
         outlets = outlets_for(models, arguments) if self._emit_assets else []
-        arguments.update(tags=tags, state_conn_id=self.state_conn_id, keep_up=workers > 1)
+        arguments.update(
+            tags=tags, state_conn_id=self.state_conn_id, keep_up=workers > 1, announced_elsewhere=bool(outlets)
+        )
         dag_args = {"catchup": False, "max_active_runs": 1, **dag_args}
-        with _dag(dag_id, schedule, dag_tags, form.params(), dag_args) as dag:
+        with _dag(dag_id, schedule, dag_tags, form.timer_params(), dag_args) as dag:
             tasks = [
-                BollhavOperator(task_id=f"worker_{number + 1}", announced_elsewhere=bool(outlets), **arguments)
+                BollhavOperator(task_id=f"worker_{number + 1}", resets=number == 0, **arguments)
                 for number in range(workers)
             ]
             if outlets:

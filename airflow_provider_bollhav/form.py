@@ -27,16 +27,37 @@ def params() -> dict[str, Param]:
     }
 
 
+def timer_params() -> dict[str, Param]:
+    reset = "Makes the loaded windows of the chosen models, between the bounds, owed again. The tick then loads them."
+    downstream = "With a reset: also the windows of every model that read those. APPEND models are left out."
+    return {
+        **params(),
+        "reset": Param(False, reset, type="boolean", title="Reset"),
+        "downstream": Param(False, downstream, type="boolean", title="Reset downstream too"),
+    }
+
+
 def answers(context: Context) -> dict[str, Any]:
     """The fields that are filled in. They are values, never templates."""
     declared, conf = context["dag"].params, context["dag_run"].conf or {}
-    fields = [name for name in params() if name in declared]
+    fields = [name for name in timer_params() if name in declared]
     for name in conf:
         # Ignoring a misspelt `dry_run` or `schema_suffix` would write to production.
         if name not in declared and (near := did_you_mean(name, fields)):
             raise DefinitionError(f"the run's conf has the unknown key {name!r}{near}")
     given = {**context["params"], **conf}
-    return {name: given[name] for name in fields if given[name]}
+    filled_in = {name: given[name] for name in fields if given[name]}
+    if "downstream" in filled_in and "reset" not in filled_in:
+        raise DefinitionError("'downstream' belongs to a reset; tick 'reset' too")
+    if "reset" in filled_in and ("tags" not in filled_in or "state_mode" in filled_in):
+        raise DefinitionError("a reset needs 'tags', to say which models, and takes no 'state_mode'")
+    return filled_in
+
+
+def for_the_run(filled_in: Mapping[str, Any]) -> dict[str, Any]:
+    """After a reset, which has used the tags and bounds, the tick loads all that is owed."""
+    used = ("tags", "since", "until") if "reset" in filled_in else ()
+    return {name: value for name, value in filled_in.items() if name not in used}
 
 
 def overriding(options: Mapping[str, Any], filled_in: Mapping[str, Any]) -> dict[str, Any]:

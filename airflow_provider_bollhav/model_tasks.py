@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
+from inspect import signature
 from typing import Any
 
 from airflow.sdk import Asset, BaseOperator, TaskGroup
@@ -11,14 +12,20 @@ from airflow.sdk import literal as untemplated
 
 from airflow_provider_bollhav import layout
 from airflow_provider_bollhav.assets import model_asset
+from airflow_provider_bollhav.connections import by_variable
+from airflow_provider_bollhav.environment import Environment
 from airflow_provider_bollhav.operators.run import BollhavOperator
+from airflow_provider_bollhav.operators.wait import BollhavWaitOperator
 from airflow_provider_bollhav.sensors.upstream import BollhavUpstreamSensor
 from airflow_provider_bollhav.work import OPTION_NAMES
 from bollhav.definition.model import Model
+from bollhav.errors import DefinitionError
 from bollhav.planning.graph import Graph
 from bollhav.planning.selection import literal, select
 
 MakeTask = Callable[[Model, dict[str, str], dict[str, Any]], BaseOperator | None]
+
+_OUR_ARGUMENTS = set(signature(BollhavOperator.__init__).parameters)
 
 
 def outlets_for(models: list[Model], arguments: Mapping[str, Any]) -> list[Asset]:
@@ -77,9 +84,17 @@ class ModelTasks:
         self, model: Model, arguments: dict[str, Any], inputs: layout.Inputs
     ) -> tuple[BaseOperator, BaseOperator]:
         """The first and the last of the model's tasks."""
-        outlets = [*(outlets_for([model], arguments) if self._emit_assets else ()), *arguments.get("outlets", ())]
-        task = BollhavOperator(**{**arguments, "outlets": outlets})
-        return task, task
+        made = self._make_task and _made_by(self._make_task, model, arguments)
+        if made is None:
+            outlets = [*(outlets_for([model], arguments) if self._emit_assets else ()), *arguments.get("outlets", ())]
+            task = BollhavOperator(**{**arguments, "outlets": outlets})
+            return task, task
+        if not inputs.windowed:
+            return made, made
+        ours = {key: value for key, value in arguments.items() if key in _OUR_ARGUMENTS}
+        wait = BollhavWaitOperator(task_id=f"{arguments['task_id']}.wait_for.earlier_runs", **ours)
+        wait.set_downstream(made)
+        return wait, made
 
     def _sensors(self, arguments: Mapping[str, Any], inputs: layout.Inputs) -> list[BaseOperator]:
         return [
@@ -91,10 +106,29 @@ class ModelTasks:
                 freshness=gate.freshness,
                 deactivate_for_dev=gate.deactivate_for_dev,
                 folder=arguments["folder"],
-                run_options={key: arguments[key] for key in OPTION_NAMES if key in arguments},
+                run_options=_run_options(arguments),
                 trigger_form=arguments.get("trigger_form", False),
                 **{"deferrable": True, **self._sensor_args},
             )
             for name, gate in inputs.outside.items()
             if self._state_conn_id
         ]
+
+
+def _run_options(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: arguments[key] for key in OPTION_NAMES if key in arguments}
+
+
+def _made_by(make_task: MakeTask, model: Model, arguments: Mapping[str, Any]) -> BaseOperator | None:
+    conn_ids = by_variable(arguments["target_conn_id"], None, arguments["conn_ids"])
+    form = arguments.get("trigger_form", False)
+    environment = Environment(arguments["folder"], _run_options(arguments), form, conn_ids)
+    task = make_task(model, environment.templates(), {k: v for k, v in arguments.items() if k not in _OUR_ARGUMENTS})
+    if task is not None:
+        if model.curfew:
+            raise DefinitionError(
+                f"{model.name}: under its curfew `bollhav run` would succeed without loading, and nothing would "
+                "remember the windows; let make_task return None for it, or use a timer"
+            )
+        environment.attach(task)
+    return task

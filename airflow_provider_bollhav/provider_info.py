@@ -4,7 +4,7 @@ from typing import Any
 
 _MODULES = {
     "hooks": ("postgres", "state"),
-    "operators": ("run", "announce"),
+    "operators": ("run", "announce", "wait"),
     "sensors": ("state", "upstream"),
     "triggers": ("state", "applied", "earlier_runs"),
 }
@@ -15,6 +15,7 @@ def get_provider_info() -> dict[str, Any]:
         "package-name": "airflow-provider-bollhav",
         "name": "Bollhav",
         "description": "Time-windowed Python data models, loaded exactly once into Postgres and SQL Server",
+        "extra-links": [f"{__package__}.links.ModelLink"],
         **{
             kind: [{"integration-name": "Bollhav", "python-modules": [f"{__package__}.{kind}.{it}" for it in modules]}]
             for kind, modules in _MODULES.items()

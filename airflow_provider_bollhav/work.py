@@ -40,15 +40,18 @@ def plan_work(
     context: Context, folder: str | Path, arguments: Mapping[str, Any], *, stateful: bool, trigger_form: bool
 ) -> Work:
     answers = form.answers(context) if trigger_form else {}
-    options = parse_options(form.overriding(arguments, answers))
+    chosen = form.for_the_run(answers)
+    options = _parse_options(form.overriding(arguments, chosen))
     models, dag_run = discover(folder), context["dag_run"]
     options = replace(options, state_disabled=not stateful, run_key=f"{dag_run.dag_id}/{dag_run.run_id}")
     if options.schema_suffix and (full := sandbox_suffix(models, options, dag_run.run_after)):
         # Already formatted, the appendix is the same in every task and try.
         options = replace(options, suffix_appendix=full[len(options.schema_suffix) + 1 :] or None)
     graph = Graph(models)
-    if "tags" in answers:
-        options = replace(options, tags=_narrowed(graph, options.tags, answers["tags"]))
+    if "tags" in chosen:
+        options = replace(options, tags=_narrowed(graph, options.tags, chosen["tags"]))
+        if not options.tags and stateful:
+            raise DefinitionError(f"{chosen['tags']!r} matches none of this DAG's models")
         if not options.tags:
             return Work([], options, answers)
     if not (stateful or _names_its_window(graph, options)):
@@ -56,7 +59,7 @@ def plan_work(
     return Work(plan_runs(models, options, None if stateful else _as_of(dag_run, options)), options, answers)
 
 
-def parse_options(arguments: Mapping[str, Any]) -> RunOptions:
+def _parse_options(arguments: Mapping[str, Any]) -> RunOptions:
     """Text, as a template leaves it, is read like the environment variable of the same option."""
     text = {_VARIABLE_OF[name]: value.strip() for name, value in arguments.items() if isinstance(value, str)}
     values = {name: value for name, value in arguments.items() if value is not None and not isinstance(value, str)}

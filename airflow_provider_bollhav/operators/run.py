@@ -16,7 +16,9 @@ from airflow.sdk import BaseOperator, Context
 from airflow.sdk.exceptions import AirflowFailException
 
 from airflow_provider_bollhav import connections, earlier_runs
+from airflow_provider_bollhav.links import ModelLink
 from airflow_provider_bollhav.loads import Ledger, announce
+from airflow_provider_bollhav.reset import reset_once
 from airflow_provider_bollhav.work import OPTION_NAMES, Work, no_retry_for_definitions, plan_work
 from bollhav.definition.state import StateMode
 from bollhav.engine import runner
@@ -26,6 +28,8 @@ from bollhav.engine.observer import Observer
 from bollhav.engine.report import ModelReport, RunReport
 from bollhav.errors import BollhavError, DefinitionError
 from bollhav.intervals import Spans, TZInterval
+from bollhav.planning.discovery import discover
+from bollhav.planning.graph import Graph
 from bollhav.planning.options import Bound
 from bollhav.planning.run import ModelRun
 
@@ -48,6 +52,7 @@ class BollhavOperator(BaseOperator):
     :param run_model: your `@model_lifecycle` function, or its "module:name", for models with no `read`
     :param partition_keys: gives asset events a partition key for each window
     :param trigger_form: takes tags, bounds, state mode, suffix and dry run from the DAG run's params
+    :param resets: carries out the form's reset; of a timer's workers only the first does
     :param keep_up: waits for, and picks up, work that other workers' progress unblocks
     :param announced_elsewhere: leaves asset events to a `BollhavAnnounceOperator`
     :param inputs: the tasks that load its inputs, each with whether all history is read; their earlier runs are awaited
@@ -58,6 +63,7 @@ class BollhavOperator(BaseOperator):
         *("tags", "since", "until", "state_mode", "schema_suffix", "interval_override", "window_override"),
         *("lookback_override", "target_conn_id", "state_conn_id", "conn_ids"),
     )
+    operator_extra_links = (ModelLink(),)
     ui_color = "#d5e8cd"
 
     def __init__(
@@ -87,6 +93,7 @@ class BollhavOperator(BaseOperator):
         debug: bool | None = None,
         partition_keys: bool = False,
         trigger_form: bool = False,
+        resets: bool = False,
         keep_up: bool = False,
         announced_elsewhere: bool = False,
         inputs: Mapping[str, bool] | None = None,
@@ -104,7 +111,7 @@ class BollhavOperator(BaseOperator):
         self.lookback_override, self.timezone_override = lookback_override, timezone_override
         self.time_budget, self.debug = time_budget, debug
         self.partition_keys, self.trigger_form, self.keep_up = partition_keys, trigger_form, keep_up
-        self.announced_elsewhere = announced_elsewhere
+        self.resets, self.announced_elsewhere = resets, announced_elsewhere
         self.inputs, self.earlier_runs_patience = inputs, earlier_runs_patience
         self._running: RunContext | None = None
         self._killed = False
@@ -150,7 +157,7 @@ class BollhavOperator(BaseOperator):
             trigger = EarlierRunsTrigger(self.dag_id, waiting, self.earlier_runs_patience.total_seconds())
             self.defer(trigger=trigger, method_name="execute")
 
-    def _run(self, context: Context, work: Work) -> dict[str, Any]:
+    def _run(self, context: Context, work: Work) -> dict[str, Any] | None:
         if not work.runs:
             self.log.info("The run's tags leave out this task's models")
             announce(self, context, {})
@@ -163,7 +170,7 @@ class BollhavOperator(BaseOperator):
             report = running.report
             log.checkpoint = partial(ledger.checkpoint, report)
             try:
-                self._call_engine(running, work)
+                self._call_engine(context, running, work)
                 self._refuse_unfinished(work, report)
             except BaseException as error:
                 running.stop()  # a timeout leaves the statement running on the server
@@ -183,9 +190,11 @@ class BollhavOperator(BaseOperator):
         announce(self, context, loads)
         return _as_json(report)
 
-    def _call_engine(self, running: RunContext, work: Work) -> None:
+    def _call_engine(self, context: Context, running: RunContext, work: Work) -> None:
         if self._killed:
             running.stop()
+        if self.resets and "reset" in work.answers:
+            reset_once(context, work, Graph(discover(self.folder)), running.connections, self.log.info)
         if work.asked.dry_run and not work.asked.state_disabled:
             runner.plan(running, work.runs)
         else:

@@ -10,6 +10,7 @@ from typing import Any
 from airflow.sdk import BaseSensorOperator, Context, conf
 from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException, TaskDeferralError
 
+from airflow_provider_bollhav.links import ModelLink
 from airflow_provider_bollhav.schedules import run_interval
 from airflow_provider_bollhav.wait import Wait, judge
 from airflow_provider_bollhav.work import no_retry_for_definitions
@@ -38,6 +39,7 @@ class BollhavStateSensor(BaseSensorOperator):
     """
 
     template_fields: Sequence[str] = ("model", "state_conn_id", "since", "until", "schema_suffix")
+    operator_extra_links = (ModelLink(),)
     ui_color = "#e4eef1"
 
     def __init__(
