@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from airflow_provider_bollhav.assets import applied_asset as applied_asset
     from airflow_provider_bollhav.assets import model_asset as model_asset
     from airflow_provider_bollhav.factory import BollhavDagFactory as BollhavDagFactory
+    from airflow_provider_bollhav.hooks.mssql import BollhavMsSqlHook as BollhavMsSqlHook
     from airflow_provider_bollhav.hooks.postgres import BollhavPostgresHook as BollhavPostgresHook
     from airflow_provider_bollhav.hooks.state import BollhavStateHook as BollhavStateHook
     from airflow_provider_bollhav.operators.run import BollhavOperator as BollhavOperator
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 _MODULES = {
     "BollhavAppliedTrigger": "triggers.applied",
     "BollhavDagFactory": "factory",
+    "BollhavMsSqlHook": "hooks.mssql",
     "BollhavOperator": "operators.run",
     "BollhavPostgresHook": "hooks.postgres",
     "BollhavStateHook": "hooks.state",

@@ -25,6 +25,10 @@ def by_variable(target: str | None, state: str | None, others: Mapping[str, str]
 def connect(conn_id: str) -> Any:
     """A driver connection, from the hook for the connection's type."""
     connection = _look_up(conn_id)
+    if connection.conn_type == "mssql":
+        from airflow_provider_bollhav.hooks.mssql import BollhavMsSqlHook
+
+        return BollhavMsSqlHook(conn_id, connection=connection).connect()
 
     from airflow_provider_bollhav.hooks.postgres import BollhavPostgresHook
 

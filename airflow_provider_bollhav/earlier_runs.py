@@ -5,8 +5,6 @@ from datetime import datetime
 from typing import Any
 
 from airflow.sdk import Context, TaskInstanceState
-from airflow.sdk.execution_time import task_runner
-from airflow.sdk.execution_time.comms import GetDagRun
 
 from airflow_provider_bollhav.schedules import interval_of, is_on_schedule
 from bollhav.engine.stateless import stateless_scope
@@ -43,6 +41,8 @@ def describe(waiting: Mapping[str, Sequence[str]]) -> str:
 
 
 def _end_if_earlier(context: Context, run_id: str, start: datetime) -> datetime | None:
-    other: Any = task_runner.SUPERVISOR_COMMS.send(GetDagRun(dag_id=context["ti"].dag_id, run_id=run_id))
+    from airflow.sdk.execution_time import comms, task_runner
+
+    other: Any = task_runner.SUPERVISOR_COMMS.send(comms.GetDagRun(dag_id=context["ti"].dag_id, run_id=run_id))
     interval = interval_of(context["dag"].timetable, other) if is_on_schedule(other) else None
     return interval.end if interval and interval.start < start else None

@@ -132,9 +132,9 @@ class BollhavDagFactory:
             if outlets:
                 # A teardown runs after failed workers too, and its success does not hide their failure.
                 last = BollhavAnnounceOperator(
-                    task_id="announce", workers=[it.task_id for it in tasks], outlets=outlets
+                    task_id="announce", workers=[it.task_id for it in tasks], outlets=outlets, retries=3
                 )
-                last.as_teardown(on_failure_fail_dagrun=True).set_upstream(tasks)
+                last.as_teardown().set_upstream(tasks)
         return dag
 
     def task_group(

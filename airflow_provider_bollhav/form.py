@@ -21,6 +21,7 @@ def params() -> dict[str, Param]:
             "State mode",
             "discover loads what is missing, bulldozer loads the windows again, torch starts the models afresh.",
             enum=[None, "discover", "bulldozer", "torch"],
+            values_display={"null": "each model's own"},
         ),
         "schema_suffix": _text("Schema suffix", "Writes to a sandbox: <schema>_<suffix>.", pattern=r"^(\w[\w.-]*)?$"),
         "dry_run": Param(False, "Lists what would run, and writes nothing.", type="boolean", title="Dry run"),

@@ -3,7 +3,7 @@
 from typing import Any
 
 _MODULES = {
-    "hooks": ("postgres", "state"),
+    "hooks": ("postgres", "mssql", "state"),
     "operators": ("run", "announce", "wait"),
     "sensors": ("state", "upstream"),
     "triggers": ("state", "applied", "earlier_runs"),

@@ -53,4 +53,23 @@ def interval_of(timetable: Any, dag_run: Any) -> TZInterval | None:
 
 
 def run_interval(context: Context) -> TZInterval | None:
-    return interval_of(context["dag"].timetable, context["dag_run"])
+    """The run's interval, with those just before it for which the scheduler made no run.
+
+    It makes none where a manual run already has the logical date, though that run loads the period before the date.
+    """
+    dag, dag_run = context["dag"], context["dag_run"]
+    interval, date = interval_of(dag.timetable, dag_run), dag_run.logical_date
+    while interval and date and dag_run.run_type == "scheduled" and (step := period_before(dag.timetable, date)):
+        date = step.start
+        if (dag.start_date and date < dag.start_date) or not _is_taken_by_hand(dag.dag_id, date):
+            break
+        interval = TZInterval((period_before(dag.timetable, interval.start) or interval).start, interval.end)
+    return interval
+
+
+def _is_taken_by_hand(dag_id: str, logical_date: datetime) -> bool:
+    from airflow.sdk.execution_time import comms, task_runner
+
+    just_after = logical_date + timedelta(microseconds=1)
+    found: Any = task_runner.SUPERVISOR_COMMS.send(comms.GetPreviousDagRun(dag_id=dag_id, logical_date=just_after))
+    return bool(found.dag_run and found.dag_run.logical_date == logical_date and not is_on_schedule(found.dag_run))

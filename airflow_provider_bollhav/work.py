@@ -54,9 +54,13 @@ def plan_work(
             raise DefinitionError(f"{chosen['tags']!r} matches none of this DAG's models")
         if not options.tags:
             return Work([], options, answers)
-    if not (stateful or _names_its_window(graph, options)):
+    if stateful:
+        return Work(plan_runs(models, options), options, answers)
+    bounded = options.backfill or bool(choose(graph, options.tags).reloads)
+    if not (bounded or options.latest or options.window_override):
         options = replace(options, data_interval=run_interval(context))
-    return Work(plan_runs(models, options, None if stateful else _as_of(dag_run, options)), options, answers)
+    now = None if options.data_interval else _as_of(dag_run, bounded)
+    return Work(plan_runs(models, options, now), options, answers)
 
 
 def _parse_options(arguments: Mapping[str, Any]) -> RunOptions:
@@ -82,14 +86,11 @@ def _narrowed(graph: Graph, own: str | None, wanted: str) -> str:
     return "".join("r:" * (name in reloads) + literal(name) for name in sorted(first.names & second.names))
 
 
-def _names_its_window(graph: Graph, options: RunOptions) -> bool:
-    return bool(options.backfill or options.latest or options.window_override or choose(graph, options.tags).reloads)
-
-
-def _as_of(dag_run: Any, options: RunOptions) -> datetime:
-    """The "now" of a stateless run. Where "now" picks the windows, all of its tasks and tries must agree on it."""
+def _as_of(dag_run: Any, bounded: bool) -> datetime:
+    """The "now" of a stateless run with no interval. It picks the windows, so all tasks and tries must agree on it."""
     now = datetime.now(UTC)
-    if options.data_interval or (options.backfill and is_on_schedule(dag_run)):
+    if bounded and is_on_schedule(dag_run):
         return now
-    dated = None if options.backfill else dag_run.data_interval_end or dag_run.logical_date
-    return min(now, dated or dag_run.run_after).astimezone(UTC)
+    dated = None if bounded else dag_run.data_interval_end or dag_run.logical_date
+    moment: datetime = dated or dag_run.run_after
+    return min(now, moment.astimezone(UTC))

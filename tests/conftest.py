@@ -1,8 +1,19 @@
+import atexit
+import shutil
+import tempfile
+from pathlib import Path
+
 import psycopg
 import pytest
 from hypothesis import HealthCheck, settings
 
+from harness import airflow_home
 from harness.postgres import ThrowawayPostgres
+
+# Airflow reads its settings when it is first imported, which may be while the tests are collected.
+AIRFLOW_HOME = Path(tempfile.mkdtemp(prefix="bollhav-tests-"))
+airflow_home.adopt(airflow_home.settings(AIRFLOW_HOME, AIRFLOW_HOME / "dags"))
+atexit.register(shutil.rmtree, AIRFLOW_HOME, ignore_errors=True)
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=50, database=None, suppress_health_check=list(HealthCheck)

@@ -47,7 +47,7 @@ class BollhavAppliedTrigger(BaseEventTrigger):
         from airflow_provider_bollhav.triggers.feed import subscribe
         from bollhav.state.watching import Mark
 
-        assert self.asset_state_store, "BollhavAppliedTrigger belongs in an AssetWatcher"
+        assert self.asset_state_store is not None, "BollhavAppliedTrigger belongs in an AssetWatcher"
         async with subscribe(self.state_conn_id) as state:
             stored: Any = await asyncio.to_thread(self.asset_state_store.get, self._key)
             if stored:
@@ -72,7 +72,7 @@ class BollhavAppliedTrigger(BaseEventTrigger):
         return f"bollhav seen {self.state_conn_id} {self.schema_suffix or ''} {self.model}"
 
     async def _remember(self, mark: Mark) -> Mark:
-        assert self.asset_state_store
+        assert self.asset_state_store is not None
         await asyncio.to_thread(self.asset_state_store.set, self._key, [mark.newest.isoformat(), mark.applied])
         return mark
 

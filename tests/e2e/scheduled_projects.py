@@ -1,0 +1,137 @@
+"""The DAGs of `test_scheduler.py`, each as its models and its DAG file."""
+
+WHEN_TOLD = """
+def told(name):
+    while not (HERE / name).exists():
+        sleep(0.1)
+"""
+
+PROJECTS = {
+    # The first half day fails once, and its retry is held back until the day's aggregate has had its chance.
+    "catch_up": (
+        WHEN_TOLD
+        + """
+def read(run, interval):
+    if interval.start == day(0, 2):
+        1 / 0 if first_time("failure") else told("go")
+    return [{"at": interval.since, "n": interval.since.hour + 100 * interval.since.day}]
+
+hourly = model("hourly", "@hourly", read=read)
+daily = model("daily", **sum_of("hourly"))
+""",
+        'dag = factory(operator_args=RETRY).stateless(ID, schedule="0 */12 * * *", end_date=day(1, 12))',
+    ),
+    # No window finishes before both workers have started on one.
+    "two_workers": (
+        """
+import os
+
+def read(run, interval):
+    (HERE / f"{os.getpid()}.pid").touch()
+    while len(list(HERE.glob("*.pid"))) < 2:
+        sleep(0.1)
+    sleep(2 if interval.start == day(0, 23) else 0.02)
+    return [{"at": interval.since, "n": os.getpid()}]
+
+heavy = model("heavy", "@hourly", end=day(1), read=read)
+total = model("total", end=day(1), **sum_of("heavy"))
+""",
+        """
+dag = factory().timer(ID, schedule=None, workers=2)
+with DAG("consumer", schedule=[factory().asset("s.total")], is_paused_upon_creation=False):
+    EmptyOperator(task_id="consume")
+""",
+    ),
+    "waiting": (
+        "",
+        """
+with DAG(ID, schedule=None):
+    BollhavStateSensor(
+        task_id="sensor", model="s.outside", state_conn_id=ID, since="2024-01-01", until="2024-01-03",
+        deferrable=True, poke_interval=3600,
+    )
+with DAG("watching", schedule=[applied_asset("s.outside", ID, settle=1)], is_paused_upon_creation=False):
+    EmptyOperator(task_id="consume")
+""",
+    ),
+    "killed": (
+        """
+def read(run, interval):
+    run.conn.execute("SELECT pg_sleep(600)")
+
+first = model("first", end=day(1))
+slow = model("slow", end=day(1), read=read, upstream=[on("first")])
+""",
+        "dag = factory().timer(ID, schedule=None)",
+    ),
+    "crashed": (
+        """
+import os
+
+before = model("before", end=day(2))
+after = model("after", end=day(1), read=lambda *_: os.kill(os.getpid(), 9), upstream=[on("before")])
+""",
+        "dag = factory().timer(ID, schedule=None)",
+    ),
+    # The curfew falls while the first window is loading, and lifts when the test has seen the task deferred.
+    "curfew": (
+        """
+class Passing(Curfew):
+    def blocks(self, moment):
+        return (HERE / "read.seen").exists() and not (HERE / "lifted").exists()
+
+    def lifts_at(self, moment):
+        return moment + timedelta(seconds=2)
+
+def read(run, interval):
+    first_time("read")
+    with (HERE / "reads").open("a") as reads:
+        print(interval.since.day, file=reads)
+    return one_row(run, interval)
+
+t = model("curfewed", read=read, target=REPLACING, curfew=Passing(days={6}))
+""",
+        "dag = factory().stateless(ID, schedule=None)",
+    ),
+    "backfilled": (
+        't = model("backfilled", "@hourly")',
+        """
+dag = factory().stateless(ID, schedule="@daily", start_date=day(0), end_date=day(5), catchup=False)
+""",
+    ),
+    "stuck": (
+        """
+broken = model("broken", read=failing_on(day(0)))
+running = model("running", **sum_of("broken", C.THROUGH))
+""",
+        """
+patience = {"earlier_runs_patience": timedelta(seconds=1)}
+dag = factory(operator_args=patience).stateless(ID, schedule="@daily", end_date=day(1))
+""",
+    ),
+    "taken_by_hand": (
+        't = model("taken")',
+        """
+with DAG(ID, schedule="@daily", start_date=day(1), end_date=day(2), catchup=True):
+    factory(operator_args={"schema_suffix": "{{ dag_run.conf.get('sandbox', '') }}"}).task_group("g")
+""",
+    ),
+    "on_tick": ('t = model("tick")', 'dag = factory().stateless(ID, schedule="@daily", end_date=day(2))'),
+    "secrets": (
+        """
+import os
+
+def read(run, interval):
+    print(os.environ["AIRFLOW_CONN_SECRETS"])
+    raise RuntimeError(f"{run.conn.info.password} {os.environ['AIRFLOW_CONN_SECRETS']} {os.environ['CRM_DSN']}")
+
+leaky, made = model("leaky", read=read), model("made")
+""",
+        """
+def make_task(model, env, args):
+    return BashOperator(bash_command="env", env=env, do_xcom_push=False, **args) if "made" in model.tags else None
+
+dag = factory(make_task=make_task).stateless(ID, schedule=None)
+""",
+    ),
+}

@@ -1,0 +1,199 @@
+"""A real scheduler, API server, DAG processor and triggerer, on Postgres with the LocalExecutor."""
+
+import json
+from pathlib import Path
+from urllib.parse import quote
+
+import psutil
+import psycopg
+import pytest
+
+from harness.airflow_stack import AirflowStack
+from tests.e2e.scheduled_projects import PROJECTS
+from tests.kit import Warehouse, day, model
+from tests.provider.project import Project
+
+PASSWORD = "s3cr@t/with spaces"
+SLEEPING = "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()"
+
+
+@pytest.fixture(scope="module")
+def dw(postgres):
+    return Warehouse(postgres.create_database())
+
+
+@pytest.fixture(scope="module")
+def projects(tmp_path_factory):
+    dags = tmp_path_factory.mktemp("dags")
+    (dags / ".airflowignore").write_text("*_models/\n")
+    projects = {name: Project(dags, name, conn_id=name) for name in PROJECTS}
+    for name, project in projects.items():
+        project.write(*PROJECTS[name])
+    return projects
+
+
+@pytest.fixture(scope="module")
+def airflow(postgres, dw, projects):
+    with psycopg.connect(dw.dsn, autocommit=True) as conn:
+        conn.execute(f"CREATE ROLE keeper SUPERUSER LOGIN PASSWORD '{PASSWORD}'")
+    connections = dict.fromkeys(projects, dw.dsn)
+    connections["secrets"] = f"postgres://keeper:{quote(PASSWORD, safe='')}@{dw.dsn.partition('@')[2]}"
+    env = {
+        "PYTHONPATH": str(Path(__file__).parents[2]),
+        "CRM_DSN": "postgresql://crm:from-the-environment@127.0.0.1/crm",
+        "AIRFLOW__WORKERS__MIN_HEARTBEAT_INTERVAL": "1",
+        "AIRFLOW__DAG_PROCESSOR__REFRESH_INTERVAL": "300",
+    }
+    with AirflowStack(postgres, projects["waiting"].home.parent, connections, env=env, parallelism=6) as stack:
+        for name in ("stuck", "waiting"):
+            stack.wait_for_dag(name)
+        yield stack
+
+
+@pytest.fixture(scope="module", autouse=True)
+def started(airflow):
+    """Whatever needs no hand from its test starts at once, since most of a run's time is Airflow's own waiting."""
+    airflow.wait_for_dag("taken_by_hand")
+    body = {"logical_date": day(1).isoformat(), "conf": {"sandbox": "trial"}}
+    airflow.api("POST", "/dags/taken_by_hand/dagRuns", body)
+    airflow.wait_for_dag("on_tick")
+    airflow.api("POST", "/dags/on_tick/dagRuns", {"logical_date": day(1).isoformat()})
+    for name in ("catch_up", "stuck", "taken_by_hand", "backfilled", "on_tick"):
+        airflow.unpause(name)
+    airflow.api("POST", "/backfills", {"dag_id": "backfilled", "from_date": f"{day(1)}", "to_date": f"{day(2)}"})
+    return {
+        "curfew": airflow.trigger("curfew", {"since": "2024-01-01", "until": "2024-01-04"}),
+        **{name: airflow.trigger(name) for name in ("waiting", "crashed", "secrets")},
+    }
+
+
+def state_of(airflow, dag_id, run_id, task_id):
+    return airflow.tasks(dag_id, run_id)[task_id]["state"]
+
+
+def events(airflow, dag_id):
+    found = airflow.api("GET", "/assets/events", source_dag_id=dag_id)["asset_events"]
+    return sorted((event["name"], event["extra"]["units"]) for event in found)
+
+
+def test_assets_are_there_before_their_first_run(airflow):
+    airflow.wait_for_dag("two_workers")
+    found = airflow.wait_for(lambda: airflow.api("GET", "/assets", name_pattern="dw.s.heavy")["assets"])
+    assert ([task["dag_id"] for task in found[0]["producing_tasks"]], airflow.runs("two_workers")) == (
+        ["two_workers"],
+        [],
+    )
+
+
+def test_a_curfew_defers_the_task_which_then_runs_what_is_left(airflow, started, projects, dw):
+    folder = projects["curfew"].folder
+    airflow.wait_for(lambda: state_of(airflow, "curfew", started["curfew"], "s.curfewed") == "deferred")
+    assert dw.loaded("curfewed") == [day(0)]
+    (folder / "lifted").touch()
+    assert [run["state"] for run in airflow.finished_runs("curfew")] == ["success"]
+    assert (folder / "reads").read_text().split() == ["1", "2", "3"]
+    assert events(airflow, "curfew") == [("dw.s.curfewed", 3)]
+
+
+def test_a_catch_up_over_mixed_grains_is_right_although_an_early_task_failed_once(airflow, projects, dw):
+    airflow.wait_for(lambda: len(airflow.runs("catch_up")) > 1)
+    first, second = (run["dag_run_id"] for run in airflow.runs("catch_up")[:2])
+    airflow.wait_for(lambda: state_of(airflow, "catch_up", second, "s.daily") == "deferred")
+    (projects["catch_up"].folder / "go").touch()
+
+    assert [run["state"] for run in airflow.finished_runs("catch_up", 4)] == ["success"] * 4
+    assert airflow.tasks("catch_up", first)["s.hourly"]["try_number"] == 2
+    assert dw.loaded("hourly") == [day(0, hour) for hour in range(48)]
+    expected = [(day(number), sum(range(24)) + 2400 * (number + 1)) for number in (0, 1)]
+    assert dw.sql("SELECT at, n FROM s.daily ORDER BY at") == expected
+
+
+def test_a_deferred_sensor_wakes_and_a_watcher_starts_its_dag_once(airflow, started, dw):
+    airflow.wait_for(lambda: state_of(airflow, "waiting", started["waiting"], "sensor") == "deferred")
+    [asset] = airflow.api("GET", "/assets", name_pattern="s.outside")["assets"]
+    airflow.wait_for(lambda: airflow.api("GET", f"/assets/{asset['id']}/state-store")["total_entries"])
+    dw.load(model("outside", "@hourly"))
+    assert [run["state"] for run in airflow.finished_runs("waiting")] == ["success"]
+    airflow.finished_runs("watching")
+    [event] = airflow.api("GET", "/assets/events", asset_id=asset["id"])["asset_events"]
+    assert event["extra"]["payload"]["units"] == 72
+    assert "Waiting for upstream 's.outside' (not registered)" in airflow.task_logs("waiting")
+
+
+def test_two_workers_share_a_model_and_the_consumer_runs_once(airflow, dw):
+    run_id = airflow.trigger("two_workers")
+    assert [run["state"] for run in airflow.finished_runs("two_workers")] == ["success"]
+    assert dw.sql("SELECT count(*), count(DISTINCT at), count(DISTINCT n) FROM s.heavy") == [(24, 24, 2)]
+    assert dw.sql("SELECT n FROM s.total") == dw.sql("SELECT sum(n) FROM s.heavy")
+    assert sum(airflow.xcom("two_workers", run_id, f"worker_{number}")["applied"] for number in (1, 2)) == 25
+
+    airflow.trigger("two_workers")
+    airflow.finished_runs("two_workers", 2)
+    assert events(airflow, "two_workers") == [("dw.s.heavy", 24), ("dw.s.total", 1)]
+    assert len(airflow.finished_runs("consumer")) == 1
+    assert len(airflow.runs("watching")) <= 1
+
+
+def test_marking_a_task_failed_cancels_its_query_and_leaves_the_window_owed(airflow, dw):
+    run_id = airflow.trigger("killed")
+    airflow.wait_for(lambda: dw.sql(SLEEPING) == [(1,)])
+    airflow.api("PATCH", f"/dags/killed/dagRuns/{quote(run_id)}/taskInstances/worker_1", {"new_state": "failed"})
+    airflow.wait_for(lambda: dw.sql(SLEEPING) == [(0,)] and dw.state("slow") == ["pending"], timeout=30)
+    assert [run["state"] for run in airflow.finished_runs("killed")] == ["failed"]
+    assert events(airflow, "killed") == [("dw.s.first", 1)]
+
+
+def test_what_a_worker_loaded_before_it_was_killed_outright_is_announced(airflow):
+    assert [run["state"] for run in airflow.finished_runs("crashed")] == ["failed"]
+    assert events(airflow, "crashed") == [("dw.s.before", 2)]
+
+
+def test_a_backfill_loads_the_intervals_that_start_on_its_dates(airflow, dw):
+    assert {(run["run_type"], run["state"]) for run in airflow.finished_runs("backfilled", 2)} == {
+        ("backfill", "success")
+    }
+    assert dw.loaded("backfilled") == [day(1, hour) for hour in range(48)]
+
+
+def test_a_model_that_reads_history_does_not_run_past_a_failed_run(airflow, dw):
+    _, second = airflow.finished_runs("stuck", 2)
+    states = {name: task["state"] for name, task in airflow.tasks("stuck", second["dag_run_id"]).items()}
+    assert states == {"s.broken": "success", "s.running": "failed"}
+    assert "s.broken in scheduled__2024-01-02T00:00:00+00:00 did not load" in airflow.task_logs("stuck", "s.running")
+    assert dw.sql("SELECT to_regclass('s.running')") == [(None,)]
+
+
+def test_a_tick_whose_date_a_manual_run_has_taken_is_loaded_by_the_next(airflow, dw):
+    assert sorted(run["run_type"] for run in airflow.finished_runs("taken_by_hand", 2)) == ["manual", "scheduled"]
+    assert dw.loaded("taken") == [day(0), day(1)]
+
+
+def test_on_tick(airflow, dw):
+    print([(r["dag_run_id"], r["state"], r["data_interval_start"]) for r in airflow.runs("on_tick")], dw.loaded("tick"))
+    assert (airflow.home / "scheduler.log").read_text().count("run already exists") == 0
+
+
+def test_no_password_reaches_a_log_a_rendered_field_or_an_xcom(airflow, started):
+    airflow.finished_runs("secrets")
+    run_id = started["secrets"]
+    made = airflow.api("GET", f"/dags/secrets/dagRuns/{quote(run_id)}/taskInstances/s.made")
+    report, logs = airflow.xcom("secrets", run_id, "s.leaky"), airflow.task_logs("secrets")
+    assert "TARGET_DSN" in made["rendered_fields"]["env"]
+    assert "RuntimeError" in report["models"][0]["errors"][0]
+    assert "TARGET_DSN=" in logs
+    for text in (json.dumps(made), json.dumps(report), logs):
+        assert "s3cr" not in text
+        assert "from-the-environment" not in text
+
+
+def test_each_dag_has_one_version_and_nothing_listens_beyond_this_machine(airflow):
+    assert {airflow.api("GET", f"/dags/{name}/dagVersions")["total_entries"] for name in PROJECTS} == {1}
+    listening = {it.laddr.ip for process in psutil.Process().children(recursive=True) for it in _sockets(process)}
+    assert listening == {"127.0.0.1"}
+
+
+def _sockets(process):
+    try:
+        return [it for it in process.net_connections("tcp") if it.status == psutil.CONN_LISTEN]
+    except psutil.NoSuchProcess:
+        return []

@@ -1,0 +1,229 @@
+"""The stateless form under `dag.test()`."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from tests.kit import Warehouse, day, model
+
+DAILY = 'dag = factory().stateless(ID, schedule="@daily")'
+RETRYING = 'dag = factory(operator_args=RETRY).stateless(ID, schedule="@daily")'
+
+
+def hours(first, stop):
+    return [day(0, hour) for hour in range(first, stop)]
+
+
+def window(since, until):
+    return {"since": since.isoformat(), "until": until.isoformat()}
+
+
+def test_runs_tile_models_of_any_grain_and_zone_and_touch_no_state(project, run, dw):
+    models = """
+    hourly = model("hourly", "@hourly")
+    local = model("local", begin=day(1), time={"tz": ZoneInfo("America/New_York")}, **sum_of("hourly"))
+    """
+    project.define(models, DAILY)
+    for number in (1, 2, 3):
+        run(day(number))
+    assert dw.loaded("hourly") == hours(0, 72)
+    assert dw.sql("SELECT at, n FROM s.local ORDER BY at") == [(day(0, 5), 24), (day(1, 5), 24)]
+    assert not dw.sql("SELECT FROM pg_tables WHERE tablename = 'library'")
+
+
+def test_a_task_with_nothing_due_emits_no_event_and_holds_nobody_back(project, run, dw):
+    project.define('a = model("a", "@monthly"); b = model("b", None, upstream=[on("a")])', DAILY)
+    outcome = run(day(2))
+    assert outcome.states == {"s.a": "success", "s.b": "success"}
+    assert outcome.announced == {"dw.s.b": {"windows": [], "units": 1, "rows": 1}}
+
+
+def test_an_interval_that_is_run_again_appends_and_announces_nothing(project, run, dw):
+    project.define('t = model("t", "@hourly")', DAILY)
+    assert run(day(1)).announced == {"dw.s.t": {"windows": [window(day(0), day(1))], "units": 24, "rows": 24}}
+    assert run(day(1, 1)).announced == {}
+    assert dw.loaded() == hours(0, 24)
+
+
+def test_a_retry_lands_what_is_left_and_announces_both_tries(project, run, dw):
+    project.define('t = model("t", "@hourly", read=failing_once_on(day(0, 7)))', RETRYING)
+    outcome = run(day(1))
+    assert (outcome.tasks["s.t"].try_number, dw.loaded()) == (2, hours(0, 24))
+    assert outcome.events == [("dw.s.t", {"windows": [window(day(0), day(1))], "units": 24, "rows": 24}, None)]
+
+
+def test_a_redo_from_the_form_happens_once_however_often_it_is_tried(project, run, dw):
+    project.define(
+        "t = model(read=lambda r, i: (failing_once_on(day(1)) if r.is_backfill else one_row)(r, i))", RETRYING
+    )
+    run(day(1))
+    assert run(since="2024-01-01", until="2024-01-03", state_mode="bulldozer").tasks["s.t"].try_number == 2
+    assert dw.loaded() == [day(0), day(0), day(1)]
+
+
+def test_a_run_with_no_interval_loads_the_latest_complete_window(project, run, dw):
+    project.define('t = model("t", "@yearly")', "dag = factory().stateless(ID, schedule=[Asset('elsewhere')])")
+    run()
+    assert dw.loaded() == [datetime(datetime.now(UTC).year - 1, 1, 1, tzinfo=UTC)]
+
+
+@pytest.mark.parametrize("schedule", ['"@daily"', "timedelta(days=1)"])
+def test_a_task_group_gets_a_real_interval_from_airflows_zero_width_default(project, run, dw, schedule):
+    text = f"with DAG(ID, schedule={schedule}, start_date=day(0)) as dag: factory().task_group('g')"
+    project.define('t = model("t", "@hourly")', text)
+    run(day(2))
+    assert dw.loaded() == hours(24, 48)
+
+
+def test_the_form_narrows_the_models_and_sets_the_bounds(project, run, dw):
+    project.define('a = model("a"); b = model("b", upstream=[Source("s.a")])', DAILY)
+    outcome = run(day(9), tags="[b]", since="2024-01-02", until="2024-01-04")
+    assert (dw.loaded("b"), set(outcome.announced)) == ([day(1), day(2)], {"dw.s.b"})
+    assert dw.sql("SELECT to_regclass('s.a')") == [(None,)]
+
+
+def test_the_form_can_reload_a_whole_contract(project, run, dw):
+    project.define("t = model(end=day(3), target=REPLACING)", DAILY)
+    run(day(1), tags="r:[t]")
+    assert dw.loaded() == [day(0), day(1), day(2)]
+
+
+def test_a_dry_run_and_a_sandbox_leave_production_and_its_consumers_alone(project, run, dw):
+    project.define("t = model()", DAILY)
+    assert (run(day(1), dry_run=True).events, dw.schemas()) == ([], set())
+    assert run(day(2), schema_suffix="pr7").events == []
+    assert dw.loaded(schema="s_pr7") == [day(1)]
+    assert all(schema.endswith("_pr7") for schema in dw.schemas())
+
+
+def test_a_timestamp_appendix_is_one_for_the_whole_run(project, run, dw):
+    models = 'models = [model(name, target={"schema_suffix_appendix": "%H%M%S%f"}) for name in "ab"]'
+    project.define(models, DAILY)
+    run(day(1), schema_suffix="x")
+    [(schema, tables)] = dw.sql("SELECT schemaname, count(*) FROM pg_tables WHERE tablename IN ('a', 'b') GROUP BY 1")
+    assert (len(schema), tables) == (len("s_x_") + 12, 2)
+
+
+@pytest.mark.parametrize("conf", [{"since": "03/04/2026"}, {"state_mode": "flamethrower"}, {"schema_suffix": "a;b"}])
+def test_the_form_refuses_bad_values_before_a_run_is_made(project, conf):
+    from airflow.sdk.exceptions import ParamValidationError
+
+    with pytest.raises(ParamValidationError):
+        project.define("t = model()", DAILY).params.update(conf)
+
+
+@pytest.mark.parametrize(
+    ("models", "conf"),
+    [("t = model(read=None)", {}), ("t = model()", {"tags": "{{ 1 }} ["}), ("t = model()", {"dryrun": True})],
+)
+def test_definition_errors_fail_without_retries(project, run, dw, models, conf):
+    project.define(models, RETRYING)
+    assert run(day(1), ends="failed", **conf).tasks["s.t"].try_number == 1
+    assert not dw.sql("SELECT FROM pg_stat_user_tables WHERE n_tup_ins > 0")
+
+
+def test_a_failed_model_holds_its_dependants_and_reports_why(project, run, dw):
+    project.define('a = model("a", read=failing_on(day(0))); b = model("b", upstream=[on("a")])', DAILY)
+    outcome = run(day(1), ends="failed")
+    assert (outcome.states, outcome.events, dw.loaded("a")) == ({"s.a": "failed", "s.b": "upstream_failed"}, [], [])
+    assert "the source is down" in outcome.report("s.a")["models"][0]["errors"][0]
+
+
+def test_windows_that_a_time_budget_leaves_fail_the_task_since_nothing_else_remembers_them(project, run, dw):
+    project.define("t = model()", 'dag = factory(operator_args={"time_budget": 0.0}).stateless(ID, schedule="@daily")')
+    assert "time budget" in run(day(1), ends="failed").report("s.t")["models"][0]["held"]
+
+
+def test_a_timeout_cancels_the_statement_on_the_server(project, run, dw):
+    models = 't = model(query_builder="SELECT {{ since }} AS at, 1 AS n FROM pg_sleep(600)")'
+    timeout = '{"execution_timeout": timedelta(seconds=1.5)}'
+    project.define(models, f'dag = factory(operator_args={timeout}).stateless(ID, schedule="@daily")')
+    run(day(1), ends="failed")
+    assert not dw.sql("SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep'")
+
+
+def test_partition_keys_are_opt_in_with_one_for_each_window(project, run):
+    text = 'dag = factory(operator_args={"partition_keys": True}).stateless(ID, schedule="@daily")'
+    project.define('t = model("t", "0 */12 * * *")', text)
+    assert sorted(key for *_, key in run(day(1)).events) == ["2024-01-01T00:00:00", "2024-01-01T12:00:00"]
+
+
+def test_models_use_the_connections_that_their_variables_name(project, run, dw, postgres, monkeypatch):
+    archive = Warehouse(postgres.create_database())
+    monkeypatch.setenv("AIRFLOW_CONN_ARCHIVE", f"{archive.dsn}?cursor=dictcursor")
+    models = """
+    def read(run, interval):
+        return [{"at": interval.since, "n": run.source_conn("COLD").execute("SELECT count(*) FROM s.a").fetchone()[0]}]
+
+    a = model("a", "@hourly", target={"dsn_env_var": "COLD"})
+    b = model("b", read=read, upstream=[on("a")])
+    """
+    project.define(models, 'dag = factory(conn_ids={"COLD": "archive"}).stateless(ID, schedule="@daily")')
+    run(day(1))
+    assert (archive.loaded("a"), dw.sql("SELECT n FROM s.b")) == (hours(0, 24), [(24,)])
+
+
+def test_the_users_own_lifecycle_functions_run_models_with_no_read(project, run, dw):
+    models = """
+    from bollhav.postgres import write
+
+    @execute_lifecycle
+    def execute(run, interval, data_conn, state_conn=None):
+        write(data_conn, run, [{"at": interval.since, "n": 5}])
+
+    @model_lifecycle
+    def run_model(run, data_conn, state_conn=None):
+        for interval in run.intervals:
+            execute(run, interval, data_conn, state_conn)
+
+    t = model(read=None)
+    """
+    project.define(
+        models, 'dag = factory(run_model=f"{FOLDER.name}.models:run_model").stateless(ID, schedule="@daily")'
+    )
+    run(day(1))
+    assert dw.sql("SELECT at, n FROM s.t") == [(day(0), 5)]
+
+
+def test_the_operator_stands_alone_with_templated_options(project, run, dw):
+    text = """
+    with DAG(ID, schedule=None) as dag:
+        BollhavOperator(
+            task_id="load", folder=FOLDER, tags="[all]", target_conn_id="dw", since="{{ ds }}",
+            until="{{ macros.ds_add(ds, 2) }}", schema_suffix="{{ dag_run.conf.get('sandbox', '') }}",
+            outlets=[model_asset("dw.s.a"), model_asset("dw.s.late"), Asset("mine")],
+        )
+    """
+    project.define('a = model("a"); late = model("late", begin=day(50))', text)
+    outcome = run(day(4))
+    assert (dw.loaded("a"), set(outcome.announced)) == ([day(4), day(5)], {"dw.s.a", "mine"})
+    assert [it["model"] for it in outcome.report("load")["models"] if it["applied"]] == ["dw.s.a"]
+
+
+def test_a_task_of_the_users_making_runs_the_command_with_the_ready_made_environment(project, run, dw, monkeypatch):
+    monkeypatch.setenv("SCHEMA_SUFFIX", "from_the_worker")
+    text = """
+    import sys
+
+    def make_task(model, env, args):
+        command = f"cd {Path.cwd()} && {sys.executable} -m bollhav run --folder {FOLDER}"
+        return BashOperator(bash_command=command, env=env, append_env=True, **args) if "b" in model.tags else None
+
+    dag = factory(make_task=make_task, operator_args={"retries": 3}).stateless(ID, schedule="@daily")
+    """
+    dag = project.define('a = model("a", "@hourly"); b = model("b", **sum_of("a"))', text)
+    assert dag.get_task("s.b").retries == 3
+    assert set(run(day(2)).states) == {"s.a", "s.b.wait_for.earlier_runs", "s.b"}
+    assert dw.sql("SELECT at, n FROM s.b") == [(day(1), 24)]
+
+
+def test_a_sensor_on_an_outside_upstream_waits_for_the_models_own_window(project, run, dw):
+    text = 'dag = factory(sensor_args={"deferrable": False, "timeout": 0}).stateless(ID, schedule="@hourly")'
+    project.define('t = model(upstream=[on("theirs")])', text)
+    theirs = model("theirs", "@hourly")
+    dw.load(theirs, since=day(0, 23), until=day(1))
+    assert run(day(0, 5)).state == "success"  # nothing is due, so nothing is awaited
+    assert run(day(1), ends="failed").states["s.t"] == "upstream_failed"
+    dw.load(theirs)
+    run(day(1) + timedelta(seconds=1))
+    assert dw.loaded() == [day(0)]
