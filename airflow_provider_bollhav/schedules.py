@@ -4,11 +4,14 @@ from datetime import datetime, timedelta
 from typing import Any
 
 import pendulum
-from airflow.sdk import Context, CronDataIntervalTimetable, DeltaDataIntervalTimetable
+from airflow.sdk import Context
 from dateutil.relativedelta import relativedelta
 
+from airflow_provider_bollhav.timetables import CronDataIntervalTimetable, DeltaDataIntervalTimetable
 from bollhav.errors import DefinitionError
 from bollhav.intervals import TZInterval
+
+_FIELDS = ("delta", "expression", "timezone")
 
 
 def with_intervals(schedule: Any, timezone: Any) -> Any:
@@ -21,15 +24,14 @@ def with_intervals(schedule: Any, timezone: Any) -> Any:
 def period_before(timetable: Any, moment: datetime) -> TZInterval | None:
     """The last whole period of a cron or duration timetable at `moment`. Other timetables have no periods."""
     timetable = getattr(timetable, "timetable", timetable)  # one that is combined with assets
-    if hasattr(timetable, "delta"):
-        return TZInterval(moment - timetable.delta, moment)
-    if not hasattr(timetable, "expression"):
+    # Airflow has each timetable twice: the SDK's with public fields, and the scheduler's with private ones.
+    fields = {name.lstrip("_"): getattr(timetable, name) for name in dir(timetable) if name.lstrip("_") in _FIELDS}
+    if "delta" in fields:
+        return TZInterval(moment - fields["delta"], moment)
+    if "expression" not in fields:
         return None
-
     # The scheduler's own arithmetic, so that we agree with it around clock changes.
-    from airflow.timetables import interval
-
-    cron = interval.CronDataIntervalTimetable(timetable.expression, timetable.timezone)
+    cron = CronDataIntervalTimetable(fields["expression"], fields["timezone"])
     return TZInterval(*cron.infer_manual_data_interval(run_after=pendulum.instance(moment)))
 
 

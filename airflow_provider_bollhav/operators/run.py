@@ -26,6 +26,7 @@ from bollhav.engine.connections import Connections
 from bollhav.engine.context import RunContext
 from bollhav.engine.observer import Observer
 from bollhav.engine.report import ModelReport, RunReport
+from bollhav.engine.stateless import stateless_scope
 from bollhav.errors import BollhavError, DefinitionError
 from bollhav.intervals import Spans, TZInterval
 from bollhav.planning.discovery import discover
@@ -127,7 +128,8 @@ class BollhavOperator(BaseOperator):
             work = self._plan(context)
             if left is None and work.runs:
                 self._await_earlier_runs(context, work.runs[0])
-            return self._run(context, work if left is None else replace(work, runs=_narrow(work.runs, left)))
+            runs = work.runs if left is None else _narrow(work.runs, left)
+            return self._run(context, replace(work, runs=[run for run in runs if not _idles_under_curfew(run)]))
 
     def on_kill(self) -> None:
         self._killed = True
@@ -159,7 +161,7 @@ class BollhavOperator(BaseOperator):
 
     def _run(self, context: Context, work: Work) -> dict[str, Any] | None:
         if not work.runs:
-            self.log.info("The run's tags leave out this task's models")
+            self.log.info("This run has nothing for the task's models to do")
             announce(self, context, {})
             return _as_json(RunReport())
         ledger = Ledger(context, work, shared=self.announced_elsewhere, partitioned=self.partition_keys)
@@ -248,6 +250,12 @@ class _TaskLog(Observer):
         if time.monotonic() > self._checkpoint_at:
             self.say(logging.INFO, f"{report.name}: so far {report.summary()}")
             self.model_started(report, 1)
+
+
+def _idles_under_curfew(run: ModelRun) -> bool:
+    """With nothing due there is no reason to wait for the curfew to lift."""
+    barred = run.options.state_disabled and run.model.curfew and run.model.curfew.blocks(datetime.now(UTC))
+    return bool(barred and stateless_scope(run) is None)
 
 
 def _narrow(runs: list[ModelRun], left: Left) -> list[ModelRun]:

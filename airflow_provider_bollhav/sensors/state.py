@@ -69,6 +69,9 @@ class BollhavStateSensor(BaseSensorOperator):
         # Outside `poke`, so that `soft_fail` does not pass a wrong argument off as a skip.
         with no_retry_for_definitions():
             self._wait = self._what_to_await(context)
+            self._wait_for_it(context)
+
+    def _wait_for_it(self, context: Context) -> None:
         if not self._wait.units:
             self.log.info("Nothing of %s is needed in this run", self.model)
         elif not self.deferrable:

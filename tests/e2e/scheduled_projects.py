@@ -116,7 +116,16 @@ with DAG(ID, schedule="@daily", start_date=day(1), end_date=day(2), catchup=True
     factory(operator_args={"schema_suffix": "{{ dag_run.conf.get('sandbox', '') }}"}).task_group("g")
 """,
     ),
-    "on_tick": ('t = model("tick")', 'dag = factory().stateless(ID, schedule="@daily", end_date=day(2))'),
+    "on_tick": (
+        't = model("tick")',
+        """
+from airflow.sdk import PartitionedAssetTimetable
+
+dag = factory(operator_args={"partition_keys": True}).stateless(ID, schedule="@daily", end_date=day(2))
+with DAG("by_partition", schedule=PartitionedAssetTimetable(model_asset("dw.s.tick")), is_paused_upon_creation=False):
+    EmptyOperator(task_id="consume")
+""",
+    ),
     "secrets": (
         """
 import os

@@ -168,9 +168,14 @@ def test_a_tick_whose_date_a_manual_run_has_taken_is_loaded_by_the_next(airflow,
     assert dw.loaded("taken") == [day(0), day(1)]
 
 
-def test_on_tick(airflow, dw):
-    print([(r["dag_run_id"], r["state"], r["data_interval_start"]) for r in airflow.runs("on_tick")], dw.loaded("tick"))
-    assert (airflow.home / "scheduler.log").read_text().count("run already exists") == 0
+def test_a_manual_run_dated_on_a_coming_tick_neither_stalls_the_schedule_nor_loses_a_window(airflow, dw):
+    assert [run["run_type"] for run in airflow.finished_runs("on_tick", 3)] == ["scheduled", "scheduled", "manual"]
+    assert dw.loaded("tick") == [day(0), day(1), day(2)]
+
+
+def test_partition_keys_give_a_partitioned_consumer_a_run_for_each_window(airflow):
+    keys = {run["partition_key"] for run in airflow.finished_runs("by_partition", 3)}
+    assert keys == {f"2024-01-0{number}T00:00:00" for number in (1, 2, 3)}
 
 
 def test_no_password_reaches_a_log_a_rendered_field_or_an_xcom(airflow, started):

@@ -24,7 +24,7 @@ def first_time(name):
 
 
 def failing_once_on(start):
-    return lambda run, interval: 1 / 0 if interval.start == start and first_time(run.model.name) else one_row(run, interval)
+    return lambda run, unit: 1 / 0 if unit.start == start and first_time(run.model.name) else one_row(run, unit)
 
 
 def sum_of(name, contract=C.ENCAPSULATE):

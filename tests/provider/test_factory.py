@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 import sys
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from importlib.metadata import distribution
 
 import pytest
@@ -112,13 +112,12 @@ def test_the_first_run_holds_the_earliest_window(project, schedule, start):
     models = 't = model(begin=day(14, 5), time={"tz": ZoneInfo("Europe/Stockholm")}); u = model("u", begin=day(40))'
     dag = project.define(models, f"dag = factory().stateless(ID, schedule={schedule})")
     assert (dag.start_date, dag.catchup) == (start.replace(tzinfo=UTC), True)
-    assert "DataInterval" in type(dag.timetable).__name__
 
 
 def test_a_cron_is_read_in_the_zone_of_the_start_date(project):
     text = 'import pendulum; start = pendulum.datetime(2024, 1, 1, tz="Asia/Tokyo")\n'
     dag = project.define(CHAIN, text + 'dag = factory().stateless(ID, schedule="@daily", start_date=start)')
-    assert (dag.timetable.timezone.name, dag.start_date) == ("Asia/Tokyo", day(0) - timedelta(hours=9))
+    assert dag.timetable.infer_manual_data_interval(run_after=day(3)).end == day(3, -9)
 
 
 def test_a_timer_has_identical_workers_and_one_run_at_a_time(project):
@@ -152,7 +151,7 @@ def test_assets_are_named_by_model_and_a_sandbox_has_its_own(project):
         (CHAIN, 'factory().timer(ID, "r:[a]", schedule=None)', "reload on every run"),
         (CHAIN, 'factory().stateless(ID, "[nothing]", schedule=None)', "matches no model"),
         (CHAIN, 'factory(args_by_tag={"[haevy]": {}})', "matches no model"),
-        (CHAIN, 'factory().asset("dw.s.bb")', "did you mean .*'dw.s.b'"),
+        ('t = model("orders")', 'factory().asset("s.order")', "did you mean 'dw.s.orders'"),
         (CHAIN, 'factory(conn_ids={"STATE_DSN": "x"})', "use target_conn_id and state_conn_id"),
         ("t = model(begin=None)", DAILY, "give it a start_date"),
         ('t = model(target={"dsn_env_var": "ARCHIVE"})', DAILY, "conn_ids={'ARCHIVE'"),
@@ -203,7 +202,8 @@ def test_parsing_is_cheap_and_gives_one_version_whatever_the_clock_and_the_hash_
         + "from airflow_provider_bollhav import applied_asset\n"
         + "from bollhav.model import StateMode\n"
         + "more = {'state_mode': StateMode.BULLDOZER, 'since': datetime(2026, 3, 3, tzinfo=UTC)}\n"
-        + "marts = BollhavDagFactory(warehouse.folder, 'a', 'b').stateless('m', '[marts]', schedule='@daily', operator_args=more)\n"
+        + "other = BollhavDagFactory(warehouse.folder, 'target', 'state', operator_args=more)\n"
+        + "marts = other.stateless('m', '[marts]', schedule='@daily')\n"
         + "watching = DAG('watching', schedule=[applied_asset('raw.orders', 'state')])\n"
     )
     parses = [

@@ -38,6 +38,18 @@ def test_a_task_with_nothing_due_emits_no_event_and_holds_nobody_back(project, r
     assert outcome.announced == {"dw.s.b": {"windows": [], "units": 1, "rows": 1}}
 
 
+def test_a_curfew_does_not_hold_a_task_with_nothing_due_and_one_that_never_lifts_fails(project, run):
+    project.define('t = model("t", "@monthly", curfew=Curfew(days=set(range(7))))', RETRYING)
+    run(day(2))
+    assert run(day(31), ends="failed").tasks["s.t"].try_number == 1
+
+
+def test_a_models_name_is_never_a_template(project, run, dw):
+    project.define('t = model("{{ 1 + 1 }}")', DAILY)
+    run(day(1))
+    assert dw.loaded("{{ 1 + 1 }}") == [day(0)]
+
+
 def test_an_interval_that_is_run_again_appends_and_announces_nothing(project, run, dw):
     project.define('t = model("t", "@hourly")', DAILY)
     assert run(day(1)).announced == {"dw.s.t": {"windows": [window(day(0), day(1))], "units": 24, "rows": 24}}
