@@ -78,7 +78,8 @@ def test_many_slices_land_in_order_in_the_callers_transaction(conn, route):
 @example(["9", "-0.00", "0", "0.0001", "10000", "-9999.99990", "007.50", None, "+5", ".5", "5.", "1e-30", "1E9"])
 def test_an_unconstrained_numeric_goes_as_binary_and_keeps_its_scale(conn, numbers):
     values = pa.array(numbers, pa.large_string())[1:]
-    assert copy_formats.has_binary_form(value_type("NUMERIC"), pa.chunked_array([values]))
+    column = LiveColumn("v", value_type("NUMERIC"))
+    assert copy_formats.has_binary_form(column.type, conform(pa.table({"v": values}), [column], UTC, model="m")["v"])
     with conn.transaction(force_rollback=True):
         conn.execute("CREATE TABLE t (v NUMERIC)")
         load(conn, "NUMERIC", values)
