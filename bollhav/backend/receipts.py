@@ -8,6 +8,7 @@ Each schema has one table of receipts. A receipt's `scope` says what it answers 
 """
 
 from collections.abc import Collection
+from contextlib import nullcontext
 from datetime import UTC, datetime, timedelta
 from uuid import UUID
 
@@ -42,6 +43,7 @@ class Receipts:
         self._table = backend.dialect.table(self._name)
         self._owner = digest(target.name)
         self._mine = f"FROM {self._table} WHERE target = '{self._owner}'"
+        self._lock = f"receipts {target.table}"
         self._exists = False
 
     def exist(self) -> bool:
@@ -90,16 +92,21 @@ class Receipts:
 
     def landed(self, touching: TZInterval) -> Spans:
         """What stateless runs have appended. Nothing, once somebody has emptied the table."""
-        if not self.coverage(LANDED, touching):
-            return Spans()
-        # One statement sees a unit's receipt only together with its rows.
         is_empty = f"NOT EXISTS (SELECT 1 FROM {self._backend.dialect.table(self._target.table)})"
-        self._backend.execute(f"DELETE {self._mine} AND scope = '{LANDED}' AND {is_empty}")
-        return self.coverage(LANDED, touching)
+
+        def forget_if_empty() -> None:
+            with nullcontext() if self._backend.in_transaction else self._backend.transaction():
+                self._backend.lock(self._lock)  # so that no unit lands between the look and the delete
+                self._backend.execute(f"DELETE {self._mine} AND scope = '{LANDED}' AND {is_empty}")
+
+        if (spans := self.coverage(LANDED, touching)) and self._backend.rows(f"SELECT 1 WHERE {is_empty}"):
+            self._backend.winning_races(forget_if_empty)
+            return self.coverage(LANDED, touching)
+        return spans
 
     def cover(self, scope: str, unit: TZInterval, *, once: bool) -> None:
         """Adds the unit to a scope's coverage. With `once`, no part of it may be there yet."""
-        self._backend.lock(f"receipts {self._target.table}")
+        self._backend.lock(self._lock)
         neighbours = self.coverage(scope, unit)
         if once and neighbours.overlaps(unit):
             raise AlreadyLanded

@@ -32,9 +32,10 @@ def test_an_append_with_no_windows_lands_once_for_each_run(db):
     assert db.values() == [1, 1]
 
 
-def test_receipts_go_with_their_table(db):
+@pytest.mark.parametrize("statement", ["DROP TABLE s.t", "DELETE FROM s.t"])
+def test_receipts_go_with_their_tables_rows(db, statement):
     db.load(db.model())
-    db.sql("DROP TABLE s.t")
+    db.sql(statement)
     db.load(db.model())
     assert db.values() == [1]
 
