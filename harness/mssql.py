@@ -1,11 +1,14 @@
 """Throwaway databases on the SQL Server that BOLLHAV_TEST_MSSQL_DSN names."""
 
 import os
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import Any
 from urllib.parse import urlsplit
+
+import pymssql
 
 from bollhav.engine.connections import backend_for, connect
 from bollhav.mssql.settings import from_dsn
@@ -27,10 +30,13 @@ def throwaway_database() -> Iterator[str]:
                 admin.execute(f"ALTER DATABASE {name} SET READ_COMMITTED_SNAPSHOT ON")
             yield urlsplit(SERVER_DSN)._replace(path=name).geturl()
         finally:
-            with suppress(Exception):  # a session that a test cut off may still be ending
-                if not admin.server.is_babelfish:
-                    admin.execute(f"ALTER DATABASE {name} SET SINGLE_USER WITH ROLLBACK IMMEDIATE")
-                admin.execute(f"DROP DATABASE {name}")
+            if not admin.server.is_babelfish:
+                admin.execute(f"ALTER DATABASE {name} SET SINGLE_USER WITH ROLLBACK IMMEDIATE")
+            for _ in range(50):  # a session that was just closed may still be ending
+                with suppress(pymssql.OperationalError):
+                    admin.execute(f"DROP DATABASE {name}")
+                    break
+                time.sleep(0.1)
 
 
 def odbc_driver() -> str | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import tzinfo
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -24,9 +24,10 @@ if TYPE_CHECKING:
 
 # A COMMIT only counts a nested transaction down, so a body that commits publishes nothing. After a ROLLBACK, implicit
 # transactions keep what the body does next from committing itself. Either way, `commit` finds another depth.
+# XACT_ABORT stays as it is: when on, a body that leaves a result half read would lose the transaction.
 _DEPTH = 100
 _BEGIN = (
-    "SET XACT_ABORT, ANSI_WARNINGS, ARITHABORT ON; SET TRANSACTION ISOLATION LEVEL READ COMMITTED; "
+    "SET ANSI_WARNINGS, ARITHABORT ON; SET TRANSACTION ISOLATION LEVEL READ COMMITTED; "
     f"WHILE @@TRANCOUNT < {_DEPTH} BEGIN TRANSACTION; SET IMPLICIT_TRANSACTIONS ON"
 )
 _ENDED, _NO_LOCK = 50_901, 50_902  # our own errors
@@ -34,7 +35,6 @@ _STILL_OURS = f"IF @@TRANCOUNT <> {_DEPTH} THROW {_ENDED}, 'the transaction has 
 _LOST_RACES = {1205, _NO_LOCK}
 _DUPLICATE_KEYS = {2601, 2627}
 _ARRIVAL = LiveColumn(ARRIVAL, value_type("BIGINT"))
-_XACT_ABORT = 16384  # its bit in @@OPTIONS
 _LONGEST_PROPERTY = 7500 // 4  # in characters, of up to four bytes
 
 
@@ -81,7 +81,7 @@ class MssqlBackend(Backend):
         """Out of autocommit these drivers are always in a transaction, which cannot be told from an idle one.
         So that is committed, where switching would roll it back."""
         was_autocommit = self._driver.autocommit
-        [(depth, options)] = self.rows("SELECT @@TRANCOUNT, @@OPTIONS")
+        [(depth,)] = self.rows("SELECT @@TRANCOUNT")
         if depth > (0 if was_autocommit else 1):
             raise TargetError(OPEN_TRANSACTION)
         if not was_autocommit:
@@ -90,11 +90,8 @@ class MssqlBackend(Backend):
         try:
             yield
         finally:
-            with suppress(Exception):  # a lost connection has no settings to restore
-                if not options & _XACT_ABORT:
-                    self.execute("SET XACT_ABORT OFF")
-                if not was_autocommit:
-                    self._driver.set_autocommit(False)
+            if not (was_autocommit or self.closed):
+                self._driver.set_autocommit(False)
 
     def run(self, sql: str) -> list[Rows]:
         """Every result set of a batch."""
@@ -119,10 +116,9 @@ class MssqlBackend(Backend):
         self.execute(f"{_BEGIN}; {_lock_sql(lock)}" if lock else _BEGIN)
 
     def commit(self, last_statement: str | None = None) -> None:
-        self.execute(
-            f"{_STILL_OURS}; {f'{last_statement}; ' if last_statement else ''}"
-            "SET IMPLICIT_TRANSACTIONS OFF; WHILE @@TRANCOUNT > 0 COMMIT TRANSACTION"
-        )
+        if last_statement:  # by itself, since a batch goes on after most errors
+            self.execute(last_statement)
+        self.execute(f"{_STILL_OURS}; SET IMPLICIT_TRANSACTIONS OFF; WHILE @@TRANCOUNT > 0 COMMIT TRANSACTION")
         self._began = False
 
     def rollback(self) -> None:
@@ -166,7 +162,7 @@ class MssqlBackend(Backend):
         return look() if self._began else self.winning_races(look)  # reading the catalog can deadlock with DDL
 
     def has_schema(self, schema: str) -> bool:
-        return self.rows(f"SELECT SCHEMA_ID({self.dialect.text(schema)})")[0][0] is not None
+        return bool(self.rows(f"SELECT 1 {catalog.schema_row(schema)}"))
 
     def value_type(self, column: Column) -> ValueType:
         return value_type(column.sql_type)
@@ -213,30 +209,28 @@ class MssqlBackend(Backend):
     def load(self, table: TableName, columns: Sequence[LiveColumn], rows: pa.Table, model: str, first_row: int) -> None:
         import numpy as np
 
-        from bollhav.mssql.values import check, ending_in_spaces
+        from bollhav.mssql.values import check, unsafe_in_bulk
 
         check(columns, rows, model, first_row)
         if (arrived := self._staged_rows.get(table)) is not None:
             self._staged_rows[table] += rows.num_rows
             rows = rows.append_column(ARRIVAL, [np.arange(arrived + 1, self._staged_rows[table] + 1)])
             columns = [*columns, _ARRIVAL]
-        if self._driver.uses_bulk_copy and (spaced := ending_in_spaces(columns, rows)):
-            self._load_keeping_spaces(table, columns, rows, spaced)
+        if self._driver.uses_bulk_copy and (texts := unsafe_in_bulk(columns, rows)):
+            self._load_by_detour(table, columns, rows, texts)
         else:
             self._driver.load(table, columns, rows)
 
-    def _load_keeping_spaces(
-        self, table: TableName, columns: Sequence[LiveColumn], rows: pa.Table, spaced: set[str]
-    ) -> None:
-        """FreeTDS trims the texts of a bulk copy. So these get a last character, which the server takes off again."""
+    def _load_by_detour(self, table: TableName, columns: Sequence[LiveColumn], rows: pa.Table, texts: set[str]) -> None:
+        """These texts travel as NVARCHAR and with a last character, which the server takes off again."""
         from bollhav.mssql.values import with_last_character
 
-        columns, rows = with_last_character(columns, rows, spaced)
+        columns, rows = with_last_character(columns, rows, texts)
         scratch, quote = self.scratch_table(table), self.dialect.quote
         self._create_nullable(scratch, columns)
         self._driver.load(scratch, columns, rows)
         names, source = [column.name for column in columns], self.dialect.table(scratch)
-        values = [f"LEFT({quote(it)}, LEN({quote(it)}) - 1)" if it in spaced else quote(it) for it in names]
+        values = [f"LEFT({quote(it)}, LEN({quote(it)}) - 1)" if it in texts else quote(it) for it in names]
         self.execute(
             f"INSERT INTO {self.dialect.table(table)} ({self.names(names)}) SELECT {', '.join(values)} FROM {source}; "
             f"DROP TABLE {source}"

@@ -44,12 +44,18 @@ def server_facts(run: Run) -> Server:
     return Server(version.startswith("Babelfish"), bool(snapshots))
 
 
+def schema_row(schema: str) -> str:
+    """Reading it also makes Babelfish forget what it cached before we waited for another worker's DDL."""
+    return f"FROM sys.schemas WHERE name = {_TSQL.text(schema)}"
+
+
 def columns_sql(table: TableName) -> str:
     home = "tempdb." if table.schema is None else ""
     name = _TSQL.text(f"{home}{'.' * bool(home)}{_TSQL.table(table)}")
     return f"""
-        SELECT name, COALESCE(TYPE_NAME(system_type_id), TYPE_NAME(user_type_id)), max_length, precision, scale,
-            is_nullable, CASE WHEN default_object_id <> 0 OR is_identity = 1 OR is_computed = 1
+        SELECT CAST(name AS NVARCHAR(128)), COALESCE(TYPE_NAME(system_type_id), TYPE_NAME(user_type_id)),
+            max_length, precision, scale, is_nullable,
+            CASE WHEN default_object_id <> 0 OR is_identity = 1 OR is_computed = 1
                 OR generated_always_type <> 0 OR TYPE_NAME(system_type_id) = 'timestamp' THEN 1 ELSE 0 END,
             collation_name, CAST(COLLATIONPROPERTY(collation_name, 'CodePage') AS INT), column_id
         FROM {home}sys.columns WHERE object_id = OBJECT_ID({name}) ORDER BY column_id"""
@@ -64,7 +70,7 @@ def live_columns(rows: Rows) -> dict[str, LiveColumn]:
 
 def describe(run: Run, table: TableName, server: Server) -> LiveTable | None:
     results = run(f"""
-        DECLARE @table INT = OBJECT_ID({_TSQL.text(_TSQL.table(table))});
+        DECLARE @table INT = (SELECT OBJECT_ID({_TSQL.text(_TSQL.table(table))}) {schema_row(str(table.schema))});
         IF @table IS NOT NULL BEGIN
             SELECT (SELECT COUNT(*) FROM sys.views WHERE object_id = @table),
                 (SELECT COUNT(*) FROM sys.extended_properties
@@ -73,7 +79,8 @@ def describe(run: Run, table: TableName, server: Server) -> LiveTable | None:
                     + (SELECT COUNT(*) FROM sys.foreign_keys WHERE parent_object_id = @table)
                     + (SELECT COUNT(*) FROM sys.triggers WHERE parent_id = @table);
             {columns_sql(table)};
-            SELECT i.name, CASE WHEN i.is_unique = 1 AND i.has_filter = 0 AND i.is_disabled = 0 AND c.key_ordinal > 0
+            SELECT CAST(i.name AS NVARCHAR(128)),
+                CASE WHEN i.is_unique = 1 AND i.has_filter = 0 AND i.is_disabled = 0 AND c.key_ordinal > 0
                 THEN c.column_id END
             FROM sys.indexes AS i JOIN sys.index_columns AS c ON c.object_id = i.object_id AND c.index_id = i.index_id
             WHERE i.object_id = @table AND c.object_id = @table;

@@ -22,6 +22,8 @@ from bollhav.mssql.driver import Driver
 if TYPE_CHECKING:
     import pyarrow as pa
 
+_CLIENT_ERRORS = {0, *range(20_000, 21_000)}
+
 _by_socket: WeakValueDictionary[int, PymssqlDriver] = WeakValueDictionary()
 _this_thread = threading.local()
 
@@ -77,7 +79,9 @@ class PymssqlDriver(Driver):
             try:
                 self.conn.bulk_copy(name, values, batch_size=rows.num_rows)
             except BaseException as error:
-                if not 0 < getattr(error, "number", 0) < 20_000:  # not the server's refusal, so the copy is still open
+                if (
+                    getattr(error, "number", 0) in _CLIENT_ERRORS
+                ):  # the copy is still open, and would spoil what follows
                     self.cancel()
                 raise
 

@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Any
 
 import pyodbc
 
-from bollhav.backend.value_types import LiveColumn
+from bollhav.backend.value_types import Kind, LiveColumn
 from bollhav.definition.dialect import DIALECTS, Database, TableName
 from bollhav.mssql.driver import Driver
-from bollhav.mssql.types import sent_as
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 _MOST_ROWS, _MOST_PARAMETERS = 1000, 2090  # a request takes 2,100, some of which the ODBC driver needs
+_BOUND_AS_THEY_ARE = (Kind.BOOLEAN, Kind.INTEGER, Kind.FLOAT, Kind.TEXT, Kind.OTHER)
 _DATETIMEOFFSET = -155  # pyodbc has no reader for it
 
 
@@ -34,13 +34,12 @@ def _read_datetimeoffset(raw: bytes | None) -> datetime | None:
 def insert_statements(
     table: TableName, columns: Sequence[LiveColumn], rows: pa.Table
 ) -> Iterator[tuple[str, list[Any]]]:
-    """Each value is cast by itself, or a VALUES list would bring a column's values to one type of its own choice."""
+    """NULL is spelt out: bound, it would get a type from the driver that the column may not take."""
     from bollhav.mssql.values import as_parameters
 
     dialect = DIALECTS[Database.MSSQL]
     start = f"INSERT INTO {dialect.table(table)} ({', '.join(dialect.quote(it.name) for it in columns)}) VALUES "
-    # Text is left to the column: a cast to VARCHAR would take the database's code page, not the column's.
-    marks = ["?" if "CHAR" in sent_as(it.type) else f"CAST(? AS {sent_as(it.type)})" for it in columns]
+    marks = ["?" if it.type.kind in _BOUND_AS_THEY_ARE else f"CAST(? AS {it.type.sql})" for it in columns]
     values = list(zip(*(as_parameters(rows, column) for column in columns), strict=True))
     step = min(_MOST_ROWS, _MOST_PARAMETERS // len(columns))
     for first in range(0, len(values), step):

@@ -74,7 +74,7 @@ def from_options(options: list[tuple[str, Any]]) -> dict[str, Any]:
     settings: dict[str, Any] = {}
     levels = []
     for key, value in options:
-        spelling = re.sub(r"[\s_]", "", key).lower()
+        spelling = _spelling(key)
         if value not in (None, "") and spelling not in _OF_NO_CONSEQUENCE:
             name, settings[name] = _read(key, spelling, value)
             levels += [settings[name]] * (name == "encryption")
@@ -84,6 +84,10 @@ def from_options(options: list[tuple[str, Any]]) -> dict[str, Any]:
     if not (server := _SERVER.fullmatch(settings.get("server", "").strip())):
         raise DefinitionError("it names no host")
     return {**settings, "server": server[1], "port": str(server[2] or settings.get("port", 1433))}
+
+
+def _spelling(key: str) -> str:
+    return re.sub(r"[\s_]", "", key).lower()
 
 
 def _read(key: str, spelling: str, value: Any) -> tuple[str, Any]:
@@ -134,6 +138,9 @@ def _odbc_options(dsn: str) -> list[tuple[str, Any]]:
     while position < len(dsn):
         if not (pair := _ODBC_PAIR.match(dsn, position)):
             raise DefinitionError("it is not an ODBC string of Key=value pairs; put a value that holds ';' in {braces}")
+        follows_password = options and options[-1][0].lower() in ("pwd", "password")
+        if follows_password and _spelling(pair[1]) not in {*_OPTIONS, *_OF_NO_CONSEQUENCE}:
+            raise DefinitionError("an unknown option follows the password; put a value that holds ';' in {braces}")
         options.append((pair[1], (pair[3] or "").strip() if pair[2] is None else pair[2].replace("}}", "}")))
         position = pair.end()
     return options

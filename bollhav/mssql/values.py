@@ -88,10 +88,16 @@ def _check_moments(sql: str, values: pa.Array) -> None:
         refuse(to_numpy(values, np.int64) % _MINUTE != 0, "SMALLDATETIME has only whole minutes; round it first")
 
 
-def ending_in_spaces(columns: Sequence[LiveColumn], rows: pa.Table) -> set[str]:
-    """The columns in which a space at a text's end counts, and occurs."""
-    texts = [it.name for it in columns if it.type.kind is Kind.TEXT and "VAR" in it.type.sql]
-    return {name for name in texts if pc.any(pc.ends_with(rows[name], " ")).as_py()}
+def unsafe_in_bulk(columns: Sequence[LiveColumn], rows: pa.Table) -> set[str]:
+    """The text columns that a bulk copy could change: FreeTDS trims spaces, and names no code page to the server."""
+
+    def is_unsafe(column: LiveColumn) -> bool:
+        values = rows[column.name]
+        if is_narrow_text(column.type) and pc.all(pc.string_is_ascii(values)).as_py() is False:
+            return True
+        return "VAR" in column.type.sql and bool(pc.any(pc.ends_with(values, " ")).as_py())
+
+    return {column.name for column in columns if column.type.kind is Kind.TEXT and is_unsafe(column)}
 
 
 def with_last_character(

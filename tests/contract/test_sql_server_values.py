@@ -1,5 +1,6 @@
 """What only SQL Server has: its types, code pages and collations, and readers that lock."""
 
+from contextlib import closing
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from uuid import UUID
@@ -165,6 +166,18 @@ def test_what_a_body_does_after_its_own_rollback_does_not_land(sql_server):
 
     assert "must not commit or roll back" in sql_server.error(sql_server.model(read=read))
     assert sql_server.rows() == []
+
+
+def test_a_body_may_leave_a_result_half_read(sql_server):
+    sql_server.load(sql_server.model(read=giving(range(300))))
+
+    def read(run, interval):
+        with closing(run.conn.cursor()) as cursor:
+            cursor.execute("SELECT a.n FROM s.t AS a CROSS JOIN (SELECT TOP 5 n FROM s.t) AS b WHERE a.n > 0")
+            return rows_at(interval, int(cursor.fetchone()[0] > 0))
+
+    sql_server.load(sql_server.model("q", read=read))
+    assert sql_server.values(name="q") == [1]
 
 
 def test_a_users_pending_work_is_committed_not_lost(sql_server):

@@ -97,14 +97,18 @@ def test_a_model_for_the_other_kind_of_database_is_refused(db):
     assert "POSTGRES" in message and "MSSQL" in message
 
 
-@pytest.mark.parametrize("name", ['O\'Hara "x" [y', "a]b", "100%s %(x)s {0} ? $1", "Grüße 表 select", "a.b\\"])
+@pytest.mark.parametrize("name", ['O\'Hara "x" [y', "a]b", "%s %(x)s {0} ? $1", "Grüße 表 select", "a.b\\"])
 def test_awkward_names_stay_names(db, name):
     if db.is_babelfish and "]" in name:
         pytest.skip("Babelfish cannot parse ]] in a name")
     columns = [db.column("at", "instant", partition_on=True), db.column(name, primary_key=True, description=name)]
     keywords = {"columns": columns, "checks": [Check.unique(name)]}
     for number, mode in enumerate((APPEND, UPSERT, RECREATE)):
-        target = {"schema": name, "indexes": [db.Index(f"i {name}", [name])], "staging": db.Staging(table_prefix=name)}
+        target = {
+            "schema": name,
+            "indexes": [db.Index(name[:8] + "_", [name])],
+            "staging": db.Staging(table_prefix=name),
+        }
         rows = [{"at": day(2), name: number}]
         db.load(db.model(name, mode=mode, target=target, read=lambda *_, rows=rows: rows, **keywords))
     table = db.backend.dialect.table(TableName(name, name))

@@ -177,27 +177,29 @@ def test_a_deadlocks_victim_runs_again(db, over):
 @pytest.fixture
 def blocked(db):
     """A model whose statement waits for as long as the test lasts."""
-    db.load(db.model(read=giving()), now=day(2))
+    db.prepare("CREATE TABLE s.held (n INT)", "INSERT INTO s.held VALUES (0)")
 
     def read(run, interval):
         yield rows_at(interval, 1)
         waiting.set()
-        run.host.backend(run, None).lock("held")
+        run.host.backend(run, None).execute("UPDATE s.held SET n = 2")
 
     waiting = threading.Event()
-    with db.backend.transaction("held"):
+    with db.backend.transaction():
+        db.sql("UPDATE s.held SET n = 1")
         yield db.model(read=read), waiting
     assert db.values() == []
 
 
 def test_stopping_a_run_ends_its_statement_and_leaves_the_window_owed(db, blocked):
+    if db.is_babelfish and db.library == "pyodbc":
+        pytest.skip("Babelfish heeds no cancellation while a statement waits")
     model, waiting = blocked
-    with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(db.run, model)
-        assert waiting.wait(30)
-        time.sleep(0.3)
-        db.context.stop()
-        report = running.result(30)
+    running = ThreadPoolExecutor(1).submit(db.run, model)
+    assert waiting.wait(30)
+    time.sleep(0.3)
+    db.context.stop()
+    report = running.result(30)
     assert report.ok and report.models["dw.s.t"].left
 
 

@@ -1,0 +1,202 @@
+"""With no server at hand, every statement still meets Microsoft's own T-SQL parser."""
+
+import ast
+import subprocess
+import sys
+from datetime import UTC, datetime
+from itertools import product
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+import pyarrow as pa
+import pytest
+
+from bollhav import mssql
+from bollhav.backend import base, receipts, tables, writer
+from bollhav.backend.frames import conform
+from bollhav.backend.receipts import LANDED, Receipts
+from bollhav.backend.value_types import LiveColumn
+from bollhav.definition.dialect import TableName
+from bollhav.model import Check, ModelRun, TZInterval, WriteMode
+from bollhav.mssql import MssqlColumn, MssqlIndex, MssqlStaging, MssqlType, catalog
+from bollhav.mssql.backend import MssqlBackend
+from bollhav.mssql.conversions import convert
+from bollhav.mssql.driver import Driver
+from bollhav.mssql.select import split_select
+from bollhav.mssql.types import value_type
+from tests.kit import day, model
+
+NAME = 'it\'s [a] "name" 100%'
+WINDOW = TZInterval(day(0), day(1))
+STOCKHOLM = ZoneInfo("Europe/Stockholm")
+COLUMNS = [
+    MssqlColumn("at", data_type=MssqlType.DATETIMEOFFSET, partition_on=True),
+    MssqlColumn(NAME, length=9, unique=True, description="a line's end \\\n"),
+]
+CATALOG_ROWS = [
+    ("at", "datetimeoffset", 10, 34, 7, True, 0, None, None, 1),
+    (NAME, "nvarchar", 18, 0, 0, True, 0, "Latin1_General_CI_AS", 1252, 2),
+]
+
+
+def parse(batches):
+    """The parser's complaint, if it has one."""
+    parser = [Path(sys.executable).with_name("maxdop"), "--parser-version", "2016"]
+    done = subprocess.run(parser, input="\nGO\n".join(batches), capture_output=True, text=True)
+    return done.stderr if done.returncode else None
+
+
+class Recorder(Driver):
+    """Notes each batch, and answers as a SQL Server would that has whatever tables were created."""
+
+    uses_bulk_copy, autocommit, closed = True, True, False
+    cursor = set_autocommit = cancel = None
+
+    def __init__(self, version="Microsoft SQL Server"):
+        self.version, self.batches, self.created = version, [], set()
+
+    def error_numbers(self, error):
+        return set()
+
+    def load(self, table, columns, rows):
+        pass
+
+    def run(self, sql):
+        self.batches.append(sql)
+        is_receipts = "z_bollhav_receipts" in sql
+        if sql.startswith("CREATE TABLE"):
+            self.created.add(is_receipts)
+        answers = {
+            "@@VERSION": [[(self.version, False)]],
+            "SELECT @@TRANCOUNT": [[(0,)]],
+            "sys.views": [[(0, 1, 0)], CATALOG_ROWS, [("key", 2)]] if is_receipts in self.created else [],
+            "SELECT TOP (0) *": [
+                [("at", "datetime2", *CATALOG_ROWS[0][2:]), CATALOG_ROWS[1]] if "0 AS" in sql else CATALOG_ROWS
+            ],
+            "SELECT 1 WHERE": [[(1,)]],
+            "SELECT COUNT(*), MIN": [[(0, None)]],
+            "SELECT COUNT(*)": [[(0,)]],
+            "@@ROWCOUNT": [[(1,)]],
+            "DISTINCT YEAR": [[(2024,)]],
+            "since_us, until_us FROM": [[(0, 1)]],
+            "sys.objects": [[(NAME, NAME, NAME)], [(NAME, NAME, code) for code in ("V", "P", "SN", "U", "FN", "SO")]],
+        }
+        return next((answer for part, answer in answers.items() if part in sql), [[]]), 0
+
+
+def load_in_every_way(backend):
+    checks = [Check("c", "1 = 1"), Check.not_null(NAME), Check.unique(NAME), Check.accepted_values(NAME, ["'"])]
+    stagings = (None, MssqlStaging(schema="side", write_mode=WriteMode.UPSERT_NO_DELETE))
+    rebuilds = ({}, {"truncate_table": True}, {"recreate_table": True})
+    queries = (
+        f"WITH q AS (SELECT * FROM t) SELECT *, {it} AS x FROM q ORDER BY 1 OPTION (RECOMPILE);" for it in (0, 1)
+    )
+    for mode, staging, flags, query in product(WriteMode, stagings, rebuilds, queries):
+        index = MssqlIndex(NAME, ["at"], unique=True, filter="at IS NOT NULL", included=[NAME])
+        target = {"schema": NAME, "columns": COLUMNS, "indexes": [index], "write_mode": mode, "staging": staging}
+        run = ModelRun(model(NAME, target={**target, **flags}, time={"tz": STOCKHOLM}, checks=checks))
+        writer.write(backend, run, [{"at": day(0), NAME: "a "}], day(0), day(1))
+        live = backend.describe(run.model.target.table)
+        for empties in (False, True):
+            unit = writer.UnitWriter(backend, run, live, WINDOW, empties)
+            with backend.transaction(unit.lock), unit.writing():
+                unit.write_query(query)
+
+
+def do_the_rest(backend):
+    table, wider = TableName(NAME, NAME), model(target={"columns": [*COLUMNS, MssqlColumn("new")]})
+    tables.ensure_table(backend, wider, backend.describe(table), on_create=None)
+    tables.ensure_schema(backend, NAME, "suffix")
+    backend.create_table(table, [MssqlColumn(it.name, data_type=it) for it in MssqlType], [])
+    tables.create_table(
+        backend, model(target={"columns": [COLUMNS[0], MssqlColumn("k", length=1, primary_key=True)]}).target
+    )
+    backend.execute(backend.alter_type_sql(table, COLUMNS[1]))
+    backend.execute(f"SELECT {backend.dialect.wall_clock(day(0))}")
+    backend.replace_view(table, ";WITH q AS (SELECT 1 AS a) SELECT a FROM q -- the end")
+    backend.drop_schemas([NAME])
+    backend.rollback()
+    proof, token = Receipts(backend, wider.target), ModelRun(wider).run_id
+    proof.ensure()
+    proof.add_claim(token, WINDOW)
+    proof.has_claim(token)
+    proof.forget_claims({token, *proof.claims()})
+    proof.cover(LANDED, WINDOW, once=False)
+    backend.commit("SELECT 1")
+    proof.landed(WINDOW)
+    proof.forget_old_runs(datetime.now(UTC))
+    proof.forget_all()
+
+
+def lines_that_send_sql(module):
+    def sends(node):
+        callee = getattr(node, "func", None)
+        return getattr(callee, "attr", getattr(callee, "id", None)) in ("execute", "rows", "run")
+
+    nodes = ast.walk(ast.parse(Path(module.__file__).read_text()))
+    return {(module.__file__, node.lineno) for node in nodes if sends(node)}
+
+
+def test_every_statement_of_the_backend_parses(monkeypatch):
+    callers, record = set(), Recorder.run
+
+    def run(self, sql):
+        frame = sys._getframe()
+        while frame := frame.f_back:
+            callers.add((frame.f_code.co_filename, frame.f_lineno))
+        return record(self, sql)
+
+    monkeypatch.setattr(Recorder, "run", run)
+    batches = []
+    for version in ("Microsoft SQL Server", "Babelfish"):
+        backend = MssqlBackend(object(), driver := Recorder(version))
+        load_in_every_way(backend)
+        do_the_rest(backend)
+        batches += driver.batches
+    assert parse(dict.fromkeys(batches)) is None
+
+    modules = (mssql.backend, mssql.queries, catalog, base, receipts, tables, writer)
+    assert set().union(*map(lines_that_send_sql, modules)) - callers == set(), "this test sends nothing from there"
+
+
+def test_every_conversion_of_a_querys_column_parses():
+    names = [*(MssqlColumn("c", data_type=it).sql_type for it in MssqlType), "MONEY", "SMALLDATETIME", "XML"]
+    columns = [
+        LiveColumn("c", value_type(it), collation="Latin1_General_CI_AS") for it in [*names, "VARBINARY(2)", "TIME(0)"]
+    ]
+    conversions = {
+        convert("[c]", given, wanted, tz, lambda _: [1, 2024, 9999])
+        for given, wanted, tz in product(columns, columns, (UTC, STOCKHOLM))
+    }
+    assert parse(f"SELECT {value} FROM t WHERE {fits or '1 = 1'}" for value, fits in conversions) is None
+
+
+@pytest.mark.parametrize("width", [1, 20])
+def test_odbc_inserts_parse_and_keep_to_the_servers_limits(width):
+    pytest.importorskip("pyodbc", exc_type=ImportError)
+    from bollhav.mssql.pyodbc_driver import insert_statements
+
+    columns = [LiveColumn(f"{NAME} {at}", value_type("NVARCHAR(9)" if at % 2 else "INT")) for at in range(width)]
+    rows = conform(pa.table({it.name: [None, *range(1100)] for it in columns}), columns, UTC, model="m")
+    statements = list(insert_statements(TableName(NAME, NAME), columns, rows))
+    assert sum(len(parameters) for _, parameters in statements) == 1100 * width
+    assert all(sql.count("), (") < 1000 and sql.count("?") == len(parameters) < 2098 for sql, parameters in statements)
+    assert parse(sql.replace("?", "@value") for sql, _ in statements[:1]) is None
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        ";with a as (select ')' as [x)]), b (y) as (select 1) select * from a union all select * from b order by 1;",
+        "/* WITH /* nested */ ( */ SELECT TOP 5 a FROM t ORDER BY a -- OPTION (",
+        "SELECT a, ROW_NUMBER() OVER (ORDER BY a) AS [order] FROM t WITH (NOLOCK) OPTION (MAXDOP 1)",
+        "SELECT a FROM t ORDER BY a OFFSET 2 ROWS",
+        "(SELECT 1 AS a) UNION (SELECT 2)",
+    ],
+)
+def test_any_select_can_be_read_as_a_table(query):
+    assert parse([split_select(query).within("INSERT INTO t (a) SELECT a")]) is None
+
+
+def test_the_parser_does_object():
+    assert parse(["SELECT 1", "SELECT * FROM (WITH a AS (SELECT 1 AS n) SELECT n FROM a) AS source"])
