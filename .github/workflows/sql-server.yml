@@ -1,0 +1,44 @@
+name: SQL Server
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  contract:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 40
+    services:
+      mssql:
+        image: mcr.microsoft.com/mssql/server:2022-CU26-ubuntu-22.04
+        env:
+          ACCEPT_EULA: "Y"
+          MSSQL_SA_PASSWORD: Throwaway-mssql-1
+          SQLCMDPASSWORD: Throwaway-mssql-1
+        ports:
+          - 127.0.0.1:1433:1433
+        options: >-
+          --health-cmd "/opt/mssql-tools18/bin/sqlcmd -C -b -S 127.0.0.1 -U sa -Q 'SELECT 1'"
+          --health-interval 5s --health-timeout 10s --health-retries 30
+    env:
+      BOLLHAV_TEST_MSSQL_DSN: mssql://sa:Throwaway-mssql-1@127.0.0.1:1433/master
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - name: Install Postgres and Microsoft's ODBC driver
+        run: |
+          curl -fsSL -o "$RUNNER_TEMP/microsoft.deb" https://packages.microsoft.com/config/ubuntu/24.04/packages-microsoft-prod.deb
+          sudo dpkg --install --force-confnew "$RUNNER_TEMP/microsoft.deb"
+          sudo apt-get update
+          sudo ACCEPT_EULA=Y apt-get install --yes msodbcsql18 postgresql
+      - run: make install
+      - name: The contract suite and the example DAGs
+        run: .venv/bin/pytest tests/contract tests/e2e/test_mssql_examples.py
+      - name: Loading, side by side
+        run: .venv/bin/python -m benchmarks.mssql_load
