@@ -18,13 +18,9 @@ DAG = """
 from pathlib import Path
 from airflow.sdk import DAG
 from airflow_provider_bollhav import BollhavOperator
-from airflow_provider_bollhav.links import ModelLink
-
-class Linked(BollhavOperator):
-    operator_extra_links = (ModelLink(),)
 
 with DAG("linked") as dag:
-    Linked(
+    BollhavOperator(
         task_id="load",
         folder=Path(__file__).parent / "models",
         tags="fresh",
