@@ -13,8 +13,8 @@ def is_aware(moment: object) -> bool:
 
 
 def _as_utc(moment: datetime) -> datetime:
-    if type(moment) is datetime and moment.tzinfo is UTC:
-        return moment
+    if type(moment) is datetime and moment.tzinfo is not None:
+        return moment.astimezone(UTC)
     if not is_aware(moment):
         raise DefinitionError(f"a window's bounds are datetimes with a time zone, not {moment!r}")
     # By arithmetic, so that a pendulum or pandas value becomes a plain datetime.

@@ -59,7 +59,10 @@ class Claims:
             return Refusal.HELD_ELSEWHERE
         if token is None:
             return Refusal.UPSTREAM_CHANGED if unsettled else Refusal.NOT_OWED
-        row = f"id = {row_id} AND status = 'running' AND run_id = '{self._run_id}' AND receipt = '{token}'"
+        # Spelt so that the planner can only go by the id: the status index is full of dead `running` entries.
+        row = (
+            f"id = {row_id} AND (status, run_id, receipt) IS NOT DISTINCT FROM ('running', '{self._run_id}', '{token}')"
+        )
         return Claim(token, token != fresh, row)
 
     def holds(self, claim: Claim) -> bool:

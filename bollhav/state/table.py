@@ -19,6 +19,7 @@ CHANNEL = "z_bollhav"  # NOTIFY carries the full name of a model whose unit was 
 OPEN = (Status.PENDING, Status.RUNNING, Status.BLOCKED, Status.ERROR)
 
 SQL = named_statements(__package__, "table.sql")
+_MANY_ROWS = 500
 _WINDOWED = {
     "overlapping": "until > $1 AND since < $2",
     "within": "since >= $1 AND until > $1 AND until <= $2",
@@ -94,6 +95,8 @@ class StateTable:
         """Adds a pending row for each pair of bounds."""
         bounds = (starts, ends) if self.windowed else ([None], [None])
         self.run("fill", *bounds, self.name, run_id, temporality, reload)
+        if len(starts) > _MANY_ROWS:
+            self.run("analyze")  # with no statistics the planner reads a whole backlog to find its first row
 
     def remove_open(self, units: Collection[TZInterval]) -> None:
         self.run("remove_open", [unit.start for unit in units], [unit.end for unit in units])

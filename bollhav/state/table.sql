@@ -41,6 +41,9 @@ INSERT INTO {table} (model_name, run_id, temporality, status, reload, since, unt
 SELECT $3, $4, $5, 'pending', $6, since, until
 FROM unnest($1::timestamptz[], $2::timestamptz[]) AS cell (since, until)
 
+-- name: analyze
+ANALYZE {table} (status, until)
+
 -- name: clear
 DELETE FROM {table}
 
