@@ -44,6 +44,9 @@ def upsert(rig: Rig) -> Iterator[Figure]:
     if rig.peers:
         for name, indexed in ((DLT, True), (_KEYLESS, False)):
             times[name] = _times(rig, DLT, each, key="id", indexed=indexed, format="parquet", strategy="upsert")
+        # Its other strategy can keep up only where the table is empty.
+        [other] = _times(rig, DLT, each[:1], key="id", indexed=True, format="parquet", strategy="delete-insert")
+        times[DLT][0] = min(times[DLT][0], other)
     for place, (name, load) in enumerate(loads.items()):
         work, is_mixed = f"upsert {count:,} rows: {name}", name.startswith("half")
         found = {contender: seconds[place] for contender, seconds in times.items()}
