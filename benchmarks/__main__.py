@@ -58,9 +58,10 @@ def _run_case(rig: Rig, name: str) -> bool:
 
 
 def _run_script(module: str) -> bool:
-    print(f"\n```console\n$ python -m {module}", flush=True)
+    fence = "```" if module == SCRIPTS["page"] else ""  # the other prints Markdown
+    print(f"\n`python -m {module}`:\n{fence}", flush=True)
     done = subprocess.run([sys.executable, "-m", module], cwd=ROOT)
-    print("```", flush=True)
+    print(fence, flush=True)
     return done.returncode == 0
 
 
