@@ -211,12 +211,20 @@ class Backend(ABC):
     def create_stage(self, stage: TableName, columns: Sequence[LiveColumn], staging: Staging | None) -> TableName:
         """An empty table of these columns, all nullable, and ARRIVAL. Returns the name that it really has."""
 
-    def drop_stage(self, stage: TableName) -> None:
+    def drop_stage(self, stage: TableName, rows: int) -> None:
         self.execute(f"DROP TABLE {self.dialect.table(stage)}")
 
     @abstractmethod
-    def upsert(self, table: TableName, stage: TableName, columns: Sequence[LiveColumn], key: Sequence[str]) -> None:
-        """Updates and adds from a staging table in which no key is NULL or repeated."""
+    def upsert(
+        self, table: TableName, stage: TableName, columns: Sequence[LiveColumn], key: Sequence[str], rows: int
+    ) -> None:
+        """Updates and adds from a staging table of about that many rows, in which no key is NULL or repeated."""
+
+    def load_if_new(
+        self, table: TableName, key: Sequence[LiveColumn], rows: pa.Table, load: Callable[[], None]
+    ) -> bool:
+        """A short cut for an upsert: calls `load` if every key is new. False means that nothing was done."""
+        return False
 
     def as_text(self, query: Any) -> str:
         """A query as a string, where the driver has objects of its own for SQL."""

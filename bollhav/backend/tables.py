@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from uuid import uuid4
 
 from bollhav.backend.base import Backend, LiveTable
 from bollhav.backend.value_types import Kind, ValueType
 from bollhav.definition.dialect import TableName, digest
 from bollhav.definition.model import Model
-from bollhav.definition.target import Target, WriteMode
+from bollhav.definition.target import Index, Target, WriteMode
 from bollhav.errors import TargetError
 
 SANDBOX_MARK = "z_bollhav_sandbox_"
@@ -78,8 +79,17 @@ def create_table(backend: Backend, target: Target) -> None:
     if target.unique_key and set(target.unique_key) != set(target.primary_key):
         keys.append(f"UNIQUE ({backend.names(target.unique_key)})")
     backend.create_table(target.table, target.columns, keys)
-    for index in target.indexes:
+    for index in (*target.indexes, *_partition_index(target)):
         backend.create_index(target.table, index)
+
+
+def _partition_index(target: Target) -> Iterator[Index]:
+    """With none, each window's DELETE would read the whole table."""
+    column = target.partition_column
+    leading = [key[:1] for key in (target.primary_key, target.unique_key)]
+    leading += [[index.columns[0]] for index in target.indexes if not index.filter]
+    if target.write_mode is WriteMode.RECREATE_PARTITION and column and [column.name] not in leading:
+        yield Index(target.dialect.own_name(target.name, f"_window_{uuid4().hex[:8]}"), [column.name])
 
 
 def _repairs(backend: Backend, model: Model, live: LiveTable) -> Iterator[Callable[[], object]]:

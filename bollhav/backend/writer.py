@@ -9,14 +9,15 @@ from datetime import datetime
 from functools import cached_property
 from threading import local
 from typing import TYPE_CHECKING
-from uuid import uuid4
 
-from bollhav.backend.base import ARRIVAL, UNIT_ENDED, Backend, LiveTable
+from bollhav.backend.base import UNIT_ENDED, Backend, LiveTable
 from bollhav.backend.checking import run_checks
-from bollhav.backend.tables import create_table, describe_target, ensure_schema, ensure_table
-from bollhav.backend.value_types import Kind, LiveColumn
+from bollhav.backend.partition import Partition
+from bollhav.backend.stage import Stage
+from bollhav.backend.tables import create_table, describe_target, ensure_table
+from bollhav.backend.value_types import LiveColumn
 from bollhav.definition.dialect import TableName
-from bollhav.definition.target import WriteMode, with_suffix
+from bollhav.definition.target import WriteMode
 from bollhav.errors import DataError, DefinitionError, TargetError
 from bollhav.intervals import ALL_TIME, TZInterval
 from bollhav.planning.run import ModelRun
@@ -42,11 +43,14 @@ class UnitWriter:
         self._live, self._empties = None if model.target.recreate_table else live, empties
         self._target = model.target
         self._table = backend.dialect.table(model.target.table)
+        self._upserts = model.write_mode is WriteMode.UPSERT_NO_DELETE
+        staging_mode = model.target.staging.write_mode if model.target.staging else None
+        self._merges_on_key = self._upserts or staging_mode is WriteMode.UPSERT_NO_DELETE
         self._replaces_window = model.write_mode is WriteMode.RECREATE_PARTITION and unit != ALL_TIME
         # Where the unit's rows mix with others in the target, checks need them apart.
         self._checks_stage = bool(model.checks) and not (self._replaces_window or empties)
         self._stages_whole_unit = bool(model.target.staging) or self._checks_stage
-        self._stage: TableName | None = None
+        self._stage: Stage | None = None
         self._broken_off: BaseException | None = None
 
     @property
@@ -69,12 +73,11 @@ class UnitWriter:
             raise self._broken_off  # the body caught it, but part of a window must not pass for all of it
         self._require_transaction()  # or the proof that the unit landed would commit by itself
         if self._checks_stage:
-            self._destination()
+            self._staged()
         self._publish()
         if self.model.checks and not self._checks_stage:
-            self._check(
-                f"(SELECT * FROM {self._table} WHERE {self._in_window()})" if self._replaces_window else self._table
-            )
+            in_window = self._replaces_window and f"(SELECT * FROM {self._table} WHERE {self._partition.condition})"
+            self._check(in_window or self._table)
 
     def write(self, frames: object, *, pick_window: bool = False) -> None:
         """With `pick_window` the frames hold every window's rows, and only this one's are taken."""
@@ -83,31 +86,37 @@ class UnitWriter:
         with self._one_write():
             for frame in each_frame(frames):
                 rows = conform(frame, self.columns, self.model.tz, model=self.model.name, first_row=self.row_count)
-                rows = self._rows_in_window(rows) if pick_window else rows
+                rows = self._partition.pick(rows) if pick_window else rows
                 if rows.num_rows:
-                    self._refuse_frame_outside_window(rows)
+                    if self._replaces_window:
+                        self._partition.refuse_outsiders(rows)
                     self._require_transaction()
-                    destination = self._destination(
-                        staged=not self.backend.loads_directly(self._live_now, self.columns)
-                    )
-                    self.backend.load(destination, self.columns, rows, self.model.name, self.row_count)
+                    self._load(rows)
                     self.row_count += rows.num_rows
 
     def write_query(self, query: str) -> None:
         with self._one_write():
-            destination = self._destination(staged=self._replaces_window)
+            stage = self._staged() if self._stages_whole_unit or self._upserts or self._replaces_window else None
+            if stage is None:
+                self.backend.hide_changes(self._target.table)
+            destination = stage.table if stage else self._target.table
             try:
-                self.row_count += self.backend.insert_query(destination, self.columns, query, self.model.tz)
+                count = self.backend.insert_query(destination, self.columns, query, self.model.tz)
             except DataError as error:
                 raise DataError(f"{self.model.name}: {error}") from None
-            if self._stage:
-                self._refuse_bad_staged_rows(self._stage)
+            self.row_count += count
+            if stage:
+                stage.row_count += count
+                if self._replaces_window:
+                    self._partition.refuse_outsiders_in(stage.table)
+                if self._merges_on_key:
+                    stage.refuse_null_keys()
 
     @cached_property
     def columns(self) -> Sequence[LiveColumn]:
         """The declared columns, with the types that the table really has."""
         live = self._live_now
-        key = self._target.merge_key if self._upserts or self._stage_keeps_last else []
+        key = self._target.merge_key if self._merges_on_key else []
         needs_value = {column.name for column in self._target.columns if not column.nullable or column.name in key}
         names = [column.name for column in self._target.columns] or list(live.columns)
         return [replace(live.columns[it], nullable=False) if it in needs_value else live.columns[it] for it in names]
@@ -118,14 +127,6 @@ class UnitWriter:
         if live is None:
             raise DefinitionError(f"{self.model.name}: {self._target.table} does not exist; declare its columns")
         return live
-
-    @property
-    def _upserts(self) -> bool:
-        return self.model.write_mode is WriteMode.UPSERT_NO_DELETE
-
-    @property
-    def _stage_keeps_last(self) -> bool:
-        return bool(self._target.staging and self._target.staging.write_mode is WriteMode.UPSERT_NO_DELETE)
 
     @contextmanager
     def _one_write(self) -> Iterator[None]:
@@ -151,108 +152,48 @@ class UnitWriter:
             self.backend.execute(f"{'TRUNCATE TABLE' if self._target.truncate_table else 'DELETE FROM'} {self._table}")
         elif self._replaces_window:
             self.backend.hide_changes(self._target.table)
-            self.backend.execute(f"DELETE FROM {self._table} WHERE {self._in_window()}")
+            self.backend.execute(f"DELETE FROM {self._table} WHERE {self._partition.condition}")
 
-    def _destination(self, staged: bool = False) -> TableName:
-        staging = self._target.staging
-        if self._stage is None and (staged or self._stages_whole_unit or self._upserts):
-            dialect, schema = self.backend.dialect, self._target.table.schema
-            if staging and staging.schema:
-                schema = with_suffix(staging.schema, self._target.suffix)
-                dialect.check_name(schema, f"{self.model.name}: the staging schema")
-                ensure_schema(self.backend, schema, self._target.suffix)
-            prefix = (staging and staging.table_prefix) or f"{self._target.name}_staging_"
-            name = TableName(schema, dialect.own_name(prefix, uuid4().hex[:12]))
-            self._stage = self.backend.create_stage(name, self.columns, staging)
-        if self._stage is None:
-            self.backend.hide_changes(self._target.table)
-        return self._stage or self._target.table
+    def _load(self, rows: pa.Table) -> None:
+        backend, table = self.backend, self._target.table
+
+        def load(destination: TableName = table) -> None:
+            backend.load(destination, self.columns, rows, self.model.name, self.row_count)
+
+        if not (self._stage or self._stages_whole_unit) and backend.loads_directly(self._live_now, self.columns):
+            if not self._upserts:
+                backend.hide_changes(table)
+                return load()
+            key = [column for column in self.columns if column.name in self._target.merge_key]
+            if backend.load_if_new(table, key, rows, load):
+                return None
+        stage = self._staged()
+        stage.row_count += rows.num_rows
+        return load(stage.table)
+
+    def _staged(self) -> Stage:
+        self._stage = self._stage or Stage(self.backend, self.model, self.columns)
+        return self._stage
 
     def _publish(self) -> None:
         if self._stage is None:
             return
         self._require_transaction()
         stage, self._stage = self._stage, None
-        if self._upserts or self._stage_keeps_last:
-            self._keep_last_of_each_key(stage)
+        if self._merges_on_key:
+            stage.keep_last_of_each_key()
         if self._checks_stage:
-            self._check(self.backend.dialect.table(stage))
-        self.backend.hide_changes(self._target.table)
-        if self._upserts:
-            self.backend.upsert(self._target.table, stage, self.columns, self._target.merge_key)
-        else:
-            names = self.backend.names([column.name for column in self.columns])
-            self.backend.execute(
-                f"INSERT INTO {self._table} ({names}) SELECT {names} FROM {self.backend.dialect.table(stage)}"
-            )
-        if not (self._target.staging and self._target.staging.keep_after_apply):
-            self.backend.drop_stage(stage)
+            self._check(stage.quoted)
+        stage.publish()
 
     def _check(self, rows: str) -> None:
         self.warnings += run_checks(self.backend, self.run, self.unit, rows)
 
-    def _keep_last_of_each_key(self, stage: TableName) -> None:
-        table, key = self.backend.dialect.table(stage), self.backend.names(self._target.merge_key)
-        self.backend.execute(
-            f"DELETE FROM {table} WHERE {ARRIVAL} IN (SELECT {ARRIVAL} FROM (SELECT {ARRIVAL}, ROW_NUMBER() OVER "
-            f"(PARTITION BY {key} ORDER BY {ARRIVAL} DESC) AS place FROM {table}) AS ranked WHERE place > 1)"
-        )
-
     @cached_property
-    def _partition(self) -> LiveColumn:
+    def _partition(self) -> Partition:
         declared = self._target.partition_column
-        return next(column for column in self.columns if declared and column.name == declared.name)
-
-    def _bounds(self) -> tuple[datetime, datetime]:
-        """The window as the partition column counts time: instants, or the model's wall clock."""
-        if self._partition.type.kind is Kind.TIMESTAMPTZ:
-            return self.unit.start, self.unit.end
-        local_unit = self.unit.astimezone(self.model.tz)
-        return local_unit.since.replace(tzinfo=None), local_unit.until.replace(tzinfo=None)
-
-    def _in_window(self) -> str:
-        dialect, column = self.backend.dialect, self.backend.dialect.quote(self._partition.name)
-        since, until = (dialect.instant(it) if it.tzinfo else dialect.wall_clock(it) for it in self._bounds())
-        return f"{column} >= {since} AND {column} < {until}"
-
-    def _inside(self, rows: pa.Table) -> pa.ChunkedArray:
-        """For each row, whether it belongs to the window."""
-        import pyarrow as pa
-        import pyarrow.compute as pc
-
-        values = rows[self._partition.name]
-        if values.null_count:
-            raise self._outside_window(None)
-        values = values.cast(pa.timestamp("us")) if self._partition.type.kind is Kind.DATE else values
-        since, until = (pa.scalar(bound, values.type) for bound in self._bounds())
-        return pc.and_(pc.greater_equal(values, since), pc.less(values, until))
-
-    def _rows_in_window(self, rows: pa.Table) -> pa.Table:
-        return rows.filter(self._inside(rows)) if rows.num_rows else rows
-
-    def _refuse_frame_outside_window(self, rows: pa.Table) -> None:
-        if self._replaces_window and (outsider := self._inside(rows).index(False).as_py()) >= 0:
-            raise self._outside_window(rows[self._partition.name][outsider].as_py())
-
-    def _refuse_bad_staged_rows(self, stage: TableName) -> None:
-        quote, table = self.backend.dialect.quote, self.backend.dialect.table(stage)
-        if self._replaces_window:
-            column = quote(self._partition.name)
-            [(count, value)] = self.backend.rows(
-                f"SELECT COUNT(*), MIN({column}) FROM {table} WHERE {column} IS NULL OR NOT ({self._in_window()})"
-            )
-            if count:
-                raise self._outside_window(value)
-        if self._upserts or self._stage_keeps_last:
-            for name in self._target.merge_key:
-                if self.backend.rows(f"SELECT COUNT(*) FROM {table} WHERE {quote(name)} IS NULL")[0][0]:
-                    raise DataError(f"{self.model.name}: key column {name!r} is NULL in a row of the query")
-
-    def _outside_window(self, value: object) -> DataError:
-        return DataError(
-            f"{self.model.name}: column {self._partition.name!r} holds {'NULL' if value is None else value}, outside "
-            f"the window {self.unit.astimezone(self.model.tz)}; a rerun could never replace that row"
-        )
+        column = next(column for column in self.columns if declared and column.name == declared.name)
+        return Partition(self.backend, self.model, column, self.unit)
 
 
 def write(backend: Backend, run: ModelRun, frames: object, since: datetime | None, until: datetime | None) -> None:

@@ -7,6 +7,7 @@ from typing import Self
 
 from bollhav.definition.validated import Validated
 from bollhav.errors import DefinitionError
+from bollhav.intervals import usable_zone
 
 _OFFICE_HOURS = (time(9), time(17))
 _QUARTER_HOUR = timedelta(minutes=15)
@@ -70,6 +71,7 @@ class Curfew(Validated):
         return next((edge for edge in sorted({moment, *edges}) if edge >= moment and not self.blocks(edge)), None)
 
     def _validate(self) -> None:
+        self._set("tz", usable_zone(self.tz))
         for window in self.windows:
             if len(window) != 2 or not all(isinstance(edge, time) and edge.tzinfo is None for edge in window):
                 raise DefinitionError(f"Curfew: a window is a pair of times with no zone (use tz=), not {window!r}")

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from bollhav.definition.validated import Validated
 from bollhav.errors import DefinitionError
-from bollhav.intervals import Grid, TZInterval, is_aware
+from bollhav.intervals import Grid, TZInterval, is_aware, usable_zone
 
 MAX_LOOKBACK = 100_000
 
@@ -77,6 +77,7 @@ class TimeChunking(Validated):
         return max(tick, Grid(self.floor_chunk, self.tz).floor(moment)) if self.floor_chunk else tick
 
     def _validate(self) -> None:
+        self._set("tz", usable_zone(self.tz))
         if isinstance(self.flexibility, ChunkFlex):
             self._set("rigidity", Rigidity.FLUID)
         elif self.flexibility and self.fluid:

@@ -3,13 +3,25 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo
 
 from bollhav.errors import DefinitionError
 
 
 def is_aware(moment: object) -> bool:
     return isinstance(moment, datetime) and moment.utcoffset() is not None
+
+
+def usable_zone(tz: tzinfo) -> tzinfo:
+    """The standard library's equal of a zone. A pytz zone would give wall times the offset of 1879."""
+    if isinstance(tz, ZoneInfo):
+        return tz
+    if (offset := tz.utcoffset(None)) is not None:
+        return timezone(offset)
+    if not isinstance(name := getattr(tz, "zone", None), str):
+        raise DefinitionError(f"the zone {tz!r} has no name to record; use zoneinfo.ZoneInfo('Area/City')")
+    return ZoneInfo(name)
 
 
 def _as_utc(moment: datetime) -> datetime:

@@ -272,7 +272,9 @@ class MssqlBackend(Backend):
         ]
         self.execute(f"CREATE TABLE {self.dialect.table(table)} ({', '.join(parts)})")
 
-    def upsert(self, table: TableName, stage: TableName, columns: Sequence[LiveColumn], key: Sequence[str]) -> None:
+    def upsert(
+        self, table: TableName, stage: TableName, columns: Sequence[LiveColumn], key: Sequence[str], rows: int
+    ) -> None:
         target, source = f"{self.dialect.table(table)} AS present", f"{self.dialect.table(stage)} AS incoming"
         same_key = " AND ".join(f"present.{name} = incoming.{name}" for name in map(self.dialect.quote, key))
         # A key that is equal may still be spelt anew: 'a' as 'A', an instant with another offset.

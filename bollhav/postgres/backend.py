@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import tzinfo
 from typing import TYPE_CHECKING, Any
@@ -18,6 +18,7 @@ from bollhav.backend.value_types import LiveColumn, ValueType
 from bollhav.definition.dialect import Database, TableName, digest
 from bollhav.definition.target import Column, Staging
 from bollhav.errors import TargetError
+from bollhav.postgres import upserts
 from bollhav.postgres.connection import settle
 from bollhav.postgres.named_sql import named_statements
 from bollhav.postgres.queries import insert_query
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 _SQL = named_statements(__package__, "catalog.sql")
 _MADE_BY_US = "z_bollhav_made_this"
+_ROWS_BEFORE_DROP = 2000
 
 # COMMIT runs a held cursor to its end, and this one fails. So a body that commits is rolled back instead of
 # publishing half a window, and only `commit` below, which closes the cursor first, gets through.
@@ -53,6 +55,7 @@ class PostgresBackend(Backend):
             )
         super().__init__(conn)
         self._cursor: psycopg.RawCursor[tuple[Any, ...]] = psycopg.RawCursor(conn, row_factory=tuple_row)
+        self._temporary: dict[TableName, int] = {}  # staging tables, with the rows that have passed through
 
     @contextmanager
     def borrowed(self) -> Iterator[None]:
@@ -64,6 +67,8 @@ class PostgresBackend(Backend):
             yield
         finally:
             if self.conn.info.transaction_status is TransactionStatus.IDLE:
+                while self._temporary:
+                    self.execute(f"DROP TABLE IF EXISTS {self.dialect.table(self._temporary.popitem()[0])}")
                 self.conn.autocommit = was_autocommit
 
     def execute(self, sql: str) -> int:
@@ -195,28 +200,35 @@ class PostgresBackend(Backend):
         return stream_rows(self.conn, self.as_text(query), params, size)
 
     def create_stage(self, stage: TableName, columns: Sequence[LiveColumn], staging: Staging | None) -> TableName:
+        parts = [f"{self.dialect.quote(column.name)} {column.type.sql}" for column in columns]
+        body = f"({', '.join(parts)}, {ARRIVAL} BIGINT GENERATED ALWAYS AS IDENTITY (CACHE 1000))"
         if staging and staging.has_a_place:
             kind = "" if getattr(staging, "logged", False) else "UNLOGGED"
-        else:
-            kind, stage = "TEMPORARY", TableName("pg_temp", stage.name)
-        parts = [f"{self.dialect.quote(column.name)} {column.type.sql}" for column in columns]
-        self.execute(
-            f"CREATE {kind} TABLE {self.dialect.table(stage)} "
-            f"({', '.join(parts)}, {ARRIVAL} BIGINT GENERATED ALWAYS AS IDENTITY (CACHE 1000))"
-        )
+            self.execute(f"CREATE {kind} TABLE {self.dialect.table(stage)} {body}")
+            return stage
+        stage = TableName("pg_temp", f"z_bollhav_stage_{digest(body)}")
+        quoted = self.dialect.table(stage)
+        self.execute(f"CREATE TEMPORARY TABLE IF NOT EXISTS {quoted} {body}; DELETE FROM {quoted}")
+        self._temporary.setdefault(stage, 0)
         return stage
 
-    def upsert(self, table: TableName, stage: TableName, columns: Sequence[LiveColumn], key: Sequence[str]) -> None:
-        names = [column.name for column in columns]
-        others = [name for name in names if name not in key]
-        old, new = self.names(others, "present."), self.names(others, "excluded.")
-        # Rows are compared by their bytes, which works for types that have no `=`.
-        update = f"UPDATE SET ({self.names(others)}) = ROW({new}) WHERE record_image_ne(ROW({old}), ROW({new}))"
-        self.execute(
-            f"INSERT INTO {self.dialect.table(table)} AS present ({self.names(names)}) "
-            f"SELECT {self.names(names)} FROM {self.dialect.table(stage)} "
-            f"ON CONFLICT ({self.names(key)}) DO {update if others else 'NOTHING'}"
-        )
+    def drop_stage(self, stage: TableName, rows: int) -> None:
+        # DDL costs more than a small unit does, so the session's next unit gets this table, until dead rows pile up.
+        if stage in self._temporary and self._temporary[stage] + rows < _ROWS_BEFORE_DROP and not settle(self.conn):
+            self._temporary[stage] += rows
+        else:
+            self._temporary.pop(stage, None)
+            super().drop_stage(stage, rows)
+
+    def upsert(
+        self, table: TableName, stage: TableName, columns: Sequence[LiveColumn], key: Sequence[str], rows: int
+    ) -> None:
+        upserts.upsert(self, table, stage, columns, key, rows)
+
+    def load_if_new(
+        self, table: TableName, key: Sequence[LiveColumn], rows: pa.Table, load: Callable[[], None]
+    ) -> bool:
+        return upserts.load_if_new(self, table, key, rows, load)
 
     def as_text(self, query: Any) -> str:
         return query.as_string(self.conn) if isinstance(query, Composable) else str(query)

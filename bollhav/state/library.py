@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
 from hashlib import blake2b
 from typing import Any
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from zoneinfo import ZoneInfo
 
 from bollhav.definition.dialect import DIALECTS, Database, TableName
 from bollhav.definition.model import Model
@@ -60,12 +60,11 @@ class Entry:
 
     @property
     def recorded_tz(self) -> tzinfo | None:
-        """None where another program wrote the entry, or the model's tzinfo has no name that can be looked up."""
-        zone = (self.description.metadata.get("batching") or {}).get("tz") or ""
-        try:
-            return datetime.strptime(zone[3:] or "Z", "%z").tzinfo if zone.startswith("UTC") else ZoneInfo(zone)
-        except (ValueError, ZoneInfoNotFoundError):
+        """None where another program wrote the entry."""
+        zone = (self.description.metadata.get("batching") or {}).get("tz")
+        if zone is None:
             return None
+        return datetime.strptime(zone[3:] or "Z", "%z").tzinfo if zone.startswith("UTC") else ZoneInfo(zone)
 
     @property
     def tz(self) -> tzinfo:

@@ -71,7 +71,7 @@ def test_a_model_that_no_run_has_reached_is_overdue_unless_its_contract_has_ende
 
 
 @pytest.mark.parametrize("tz", [timezone(timedelta(hours=-1), "Factory floor"), FixedTimezone(-3600)])
-def test_a_time_zone_that_cannot_be_looked_up_stops_neither_gates_nor_readers(dw, store, tz):
+def test_a_fixed_offset_of_any_class_stops_neither_gates_nor_readers(dw, store, tz):
     dw.load(model("odd", time={"tz": tz}), model(upstream=[on("odd")]), now=day(3, 2))
     assert dw.state() == ["applied"] * 3
     assert statuses(store)["odd"].loaded_until == day(3, 1)

@@ -6,6 +6,8 @@ import sys
 from datetime import datetime, timedelta
 
 import pytest
+import pytz
+from dateutil.tz import gettz
 
 from bollhav.model import (
     Batch,
@@ -44,6 +46,7 @@ from tests.kit import BEGIN, COLUMNS, day, model, on
         (lambda: Model(Target("t"), tags="one"), "tags must be list"),
         (lambda: Model(Target("t"), upstream=["raw.orders"]), "each of upstream must be Source"),
         (lambda: TimeChunking(tz="Europe/Stockholm"), "tz must be tzinfo"),
+        (lambda: TimeChunking(tz=gettz("Europe/Stockholm")), "use zoneinfo.ZoneInfo"),
         (lambda: TimeChunking("@dayly"), "not a cron"),
         (lambda: TimeChunking(lookback=-1), "lookback"),
         (lambda: TimeChunking(rigidity=Rigidity.FLUID, flexibility=ChunkFix()), "contradicts"),
@@ -79,6 +82,10 @@ def test_defaults():
     assert (plain.is_table, plain.is_view, plain.stateful, plain.curfew) == (True, False, False, None)
     assert (plain.target.full_name, plain.target.schema_resolved, plain.target.name_resolved) == ("dw.s.t", "s", "t")
     assert (Batch().size, TimeChunking().chunk, TimeChunking().rigidity) == (20_000, "@daily", Rigidity.RIGID)
+
+
+def test_a_pytz_zone_cuts_like_any_other():
+    assert TimeChunking(tz=pytz.timezone("Europe/Stockholm")).grid.floor(BEGIN) == day(0, hours=-1)
 
 
 def test_ref_quotes_a_declared_input():
