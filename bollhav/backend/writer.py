@@ -76,7 +76,7 @@ class UnitWriter:
             self._staged()
         self._publish()
         if self.model.checks and not self._checks_stage:
-            in_window = self._replaces_window and f"(SELECT * FROM {self._table} WHERE {self._partition.condition})"
+            in_window = self._replaces_window and f"(SELECT * FROM {self._table} WHERE {self.partition.condition})"
             self._check(in_window or self._table)
 
     def write(self, frames: object, *, pick_window: bool = False) -> None:
@@ -86,10 +86,10 @@ class UnitWriter:
         with self._one_write():
             for frame in each_frame(frames):
                 rows = conform(frame, self.columns, self.model.tz, model=self.model.name, first_row=self.row_count)
-                rows = self._partition.pick(rows) if pick_window else rows
+                rows = self.partition.pick(rows) if pick_window else rows
                 if rows.num_rows:
                     if self._replaces_window:
-                        self._partition.refuse_outsiders(rows)
+                        self.partition.refuse_outsiders(rows)
                     self._require_transaction()
                     self._load(rows)
                     self.row_count += rows.num_rows
@@ -108,7 +108,7 @@ class UnitWriter:
             if stage:
                 stage.row_count += count
                 if self._replaces_window:
-                    self._partition.refuse_outsiders_in(stage.table)
+                    self.partition.refuse_outsiders_in(stage.table)
                 if self._merges_on_key:
                     stage.refuse_null_keys()
 
@@ -152,7 +152,7 @@ class UnitWriter:
             self.backend.execute(f"{'TRUNCATE TABLE' if self._target.truncate_table else 'DELETE FROM'} {self._table}")
         elif self._replaces_window:
             self.backend.hide_changes(self._target.table)
-            self.backend.execute(f"DELETE FROM {self._table} WHERE {self._partition.condition}")
+            self.backend.execute(f"DELETE FROM {self._table} WHERE {self.partition.condition}")
 
     def _load(self, rows: pa.Table) -> None:
         backend, table = self.backend, self._target.table
@@ -190,7 +190,7 @@ class UnitWriter:
         self.warnings += run_checks(self.backend, self.run, self.unit, rows)
 
     @cached_property
-    def _partition(self) -> Partition:
+    def partition(self) -> Partition:
         declared = self._target.partition_column
         column = next(column for column in self.columns if declared and column.name == declared.name)
         return Partition(self.backend, self.model, column, self.unit)

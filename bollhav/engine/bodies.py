@@ -1,6 +1,8 @@
 """The work of a model that has no `execute` function of the user's."""
 
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from bollhav.backend.writer import UnitWriter
 from bollhav.definition.model import Model
@@ -28,7 +30,23 @@ def body_for(context: RunContext, run: ModelRun) -> Body:
     partition = model.target.partition_column
     if model.batching and not (partition and partition.holds_time):
         raise DefinitionError(f"{model.name}: to take each window's rows it needs a time column with partition_on=True")
+    if model.batching and isinstance(only_source, SourceFile):
+        return _windowed_file_body(model, only_source)
     return lambda writer: writer.write(_frames(writer, only_source), pick_window=model.batching is not None)
+
+
+def _windowed_file_body(model: Model, source: SourceFile) -> Body:
+    windows = None
+
+    def body(writer: UnitWriter) -> None:
+        from bollhav.backend.file_windows import FileWindows
+
+        nonlocal windows
+        windows = windows or FileWindows(model.name, model.tz)
+        frames = windows.covering(partial(_frames, writer, source), writer.partition.column, *writer.partition.bounds)
+        writer.write(frames, pick_window=True)
+
+    return body
 
 
 def _query_body(context: RunContext, run: ModelRun, read_query: str | None) -> Body:
@@ -58,7 +76,7 @@ def _query_body(context: RunContext, run: ModelRun, read_query: str | None) -> B
     return body
 
 
-def _frames(writer: UnitWriter, source: SourceFile | SourceHardcoded) -> object:
+def _frames(writer: UnitWriter, source: SourceFile | SourceHardcoded) -> Any:
     model = writer.model
     if isinstance(source, SourceHardcoded):
         return (
