@@ -17,6 +17,7 @@ from airflow_provider_bollhav.operators.announce import BollhavAnnounceOperator
 from airflow_provider_bollhav.operators.run import BollhavOperator
 from airflow_provider_bollhav.schedules import period_before, with_intervals
 from bollhav.definition.model import Model
+from bollhav.definition.target import TARGET_DSN
 from bollhav.errors import DefinitionError, did_you_mean
 from bollhav.planning.discovery import discover
 from bollhav.planning.graph import Graph
@@ -138,12 +139,25 @@ class BollhavDagFactory:
         return dag
 
     def task_group(
-        self, group_id: str, tags: str = "[all]", *, operator_args: Arguments | None = None, **group_args: Any
+        self,
+        group_id: str,
+        tags: str = "[all]",
+        *,
+        trigger_form: bool = False,
+        operator_args: Arguments | None = None,
+        **group_args: Any,
     ) -> TaskGroup:
-        """The tasks of `stateless`, inside your own DAG. Other keyword arguments go to `TaskGroup`."""
+        """The tasks of `stateless`, inside your own DAG. Other keyword arguments go to `TaskGroup`.
+
+        `trigger_form` adds the form's fields to that DAG's params, and makes the tasks follow them.
+        """
         models = self._select(tags)
         with TaskGroup(group_id, **group_args) as group:
-            self._tasks.add(models, {**self._arguments, **(operator_args or {})})
+            if trigger_form:
+                group.dag.params.update(
+                    {name: it for name, it in form.params().items() if name not in group.dag.params}
+                )
+            self._tasks.add(models, {**self._arguments, "trigger_form": trigger_form, **(operator_args or {})})
         return group
 
     def asset(self, name: str) -> Asset:
@@ -159,9 +173,11 @@ class BollhavDagFactory:
             raise DefinitionError(f"{tags!r} would reload on every run; use 'r:' in the trigger form instead")
         models = [self.graph.models[name] for name in self.graph.order if name in selection.names]
         for model in models:
-            if (variable := model.target.connection) not in self._variables:
-                mend = f"conn_ids={{{variable!r}: ...}}" if model.target.dsn_env_var else "a target_conn_id"
-                raise DefinitionError(f"{model.name}: it has no connection to write to; give the factory {mend}")
+            reads_itself = model.read or self._arguments["run_model"]  # and may connect to its sources as it likes
+            needed = {model.target.connection, *(() if reads_itself else model.foreign_connections)}
+            for variable in sorted(needed - set(self._variables)):
+                mend = "a target_conn_id" if variable == TARGET_DSN else f"conn_ids={{{variable!r}: ...}}"
+                raise DefinitionError(f"{model.name}: there is no connection for {variable}; give the factory {mend}")
         return models
 
 

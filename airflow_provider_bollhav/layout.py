@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bollhav.definition.dialect import digest
 from bollhav.definition.model import Model, qualified_name
@@ -44,39 +44,46 @@ def task_ids(models: list[Model]) -> dict[str, str]:
 
 
 def inputs_of(model: Model, graph: Graph, selected: Set[str]) -> Inputs:
-    inputs = Inputs()
-    producers = {source.name: producer for source, producer in graph.inputs(model)}
-    for source in model.upstream:
-        producer, contract = producers.get(source.name), source.contract
-        reads_rows = contract is not UpstreamContract.EXISTS and (model.is_table or model.chunking)
-        for read in _with_tables_behind(producer, graph) if producer else ():
-            if read.name in selected and read is not model and (read is producer or producer.name not in selected):  # type: ignore[union-attr]
-                inputs.after.add(read.name)
-            if read.name in selected and read.chunking and reads_rows:
-                history = contract in _READ_HISTORY or not model.chunking or read is model
-                inputs.windowed[read.name] = history or inputs.windowed.get(read.name, False)
-        if contract and (producer is None or (producer.name not in selected and producer.stateful)):
-            name = producer.name if producer else qualified_name(source)
-            inputs.outside[name] = OutsideGate(name, contract, source.freshness, source.deactivate_for_dev)
-        elif contract and reads_rows and producer and producer.is_view and not producer.chunking:
-            # The view's own sensors do not know which windows its readers need.
-            behind = UpstreamContract.ENCAPSULATE if contract is UpstreamContract.EXACT else contract
-            for name in _gated_outside_behind(producer, graph, selected):
-                inputs.outside.setdefault(name, OutsideGate(name, behind, source.freshness, source.deactivate_for_dev))
+    inputs = Inputs(outside={gate.upstream: gate for gate in _outside_gates(model, graph, selected)})
+    for source, producer in graph.inputs(model):
+        through_views = _with_inputs_of_views(producer, graph)
+        nearest = [producer] if producer.name in selected else through_views
+        inputs.after.update(it.name for it in nearest if it.name in selected and it is not model)
+        if source.contract is UpstreamContract.EXISTS or _is_plain_view(model):
+            continue
+        history = source.contract in _READ_HISTORY or not model.chunking or producer is model
+        for name in (it.name for it in through_views if it.name in selected and it.chunking):
+            inputs.windowed[name] = history or inputs.windowed.get(name, False)
+        if source.contract and producer.name in selected:
+            # A view's own sensors do not know which windows its readers need.
+            contract = UpstreamContract.ENCAPSULATE if source.contract is UpstreamContract.EXACT else source.contract
+            for view in filter(_is_plain_view, through_views):
+                for gate in _outside_gates(view, graph, selected):
+                    inputs.outside.setdefault(
+                        gate.upstream, replace(gate, contract=contract, freshness=source.freshness)
+                    )
     return inputs
 
 
-def _with_tables_behind(model: Model, graph: Graph) -> Iterator[Model]:
-    yield model
-    if model.is_view and not model.chunking:
-        for name in graph.upstreams[model.name]:
-            yield from _with_tables_behind(graph.models[name], graph)
+def _outside_gates(model: Model, graph: Graph, selected: Set[str]) -> Iterator[OutsideGate]:
+    producers = {source.name: producer for source, producer in graph.inputs(model)}
+    for source in model.upstream:
+        producer = producers.get(source.name)
+        if source.contract and (producer is None or (producer.name not in selected and producer.stateful)):
+            name = producer.name if producer else qualified_name(source)
+            yield OutsideGate(name, source.contract, source.freshness, source.deactivate_for_dev)
 
 
-def _gated_outside_behind(view: Model, graph: Graph, selected: Set[str]) -> Iterator[str]:
-    for model in _with_tables_behind(view, graph):
-        if model.is_view:
-            yield from inputs_of(model, graph, selected).outside
+def _is_plain_view(model: Model) -> bool:
+    return model.is_view and not model.chunking
+
+
+def _with_inputs_of_views(model: Model, graph: Graph) -> list[Model]:
+    """The model and, if it is a view, all that is read by reading it."""
+    found = [model]
+    for view in filter(_is_plain_view, found):  # `found` grows meanwhile
+        found += [graph.models[name] for name in graph.upstreams[view.name] if graph.models[name] not in found]
+    return found
 
 
 def documentation(model: Model) -> str:

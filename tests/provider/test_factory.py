@@ -49,6 +49,24 @@ def test_a_view_outside_the_selection_still_orders_its_table_and_its_reader(proj
     assert edges(project.define(models, 'dag = factory().stateless(ID, "[a|b]", schedule=None)')) == {("s.a", "s.b")}
 
 
+def test_a_task_knows_which_tasks_load_what_it_reads_and_whether_it_reads_their_history(project):
+    models = """
+    a = model("a", "@hourly")
+    v = model("v", None, materialization=Materialization.VIEW, query_builder="SELECT 1", upstream=[on("a"), on("far")])
+    reader = model("reader", upstream=[on("v", C.EXACT)])
+    running = model("running", upstream=[on("a", C.THROUGH), on("running", C.THROUGH)])
+    whole = model("whole", None, upstream=[Source("s.a"), on("reader", C.EXISTS)])
+    """
+    dag = project.define(models, DAILY)
+    assert {name: dag.get_task(f"s.{name}").inputs for name in ("v", "reader", "running", "whole")} == {
+        "v": {},
+        "reader": {"s.a": False},
+        "running": {"s.a": True, "s.running": True},
+        "whole": {"s.a": True},
+    }
+    assert dag.get_task("s.reader.wait_for.dw.s.far").contract.name == "ENCAPSULATE"
+
+
 def test_task_ids_are_legal_and_unique(project):
     models = """
     models = [model("t"), model("t", target={"catalog": "other"}), model("a b"), model("a/b"), model("x{{ y }}")]
@@ -154,6 +172,7 @@ def test_assets_are_named_by_model_and_a_sandbox_has_its_own(project):
         ('t = model("orders")', 'factory().asset("s.order")', "did you mean 'dw.s.orders'"),
         (CHAIN, 'factory(conn_ids={"STATE_DSN": "x"})', "use target_conn_id and state_conn_id"),
         ("t = model(begin=None)", DAILY, "give it a start_date"),
+        ('t = model(query_builder="SELECT", upstream=[Source("x", SourceModel(dsn_env_var="CRM"))])', DAILY, "for CRM"),
         ('t = model(target={"dsn_env_var": "ARCHIVE"})', DAILY, "conn_ids={'ARCHIVE'"),
         (
             "t = model(curfew=Curfew.weekend())",

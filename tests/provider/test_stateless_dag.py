@@ -1,9 +1,12 @@
 """The stateless form under `dag.test()`."""
 
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 
+from airflow_provider_bollhav.schedules import interval_of
+from bollhav.errors import DefinitionError
 from tests.kit import Warehouse, day, model
 
 DAILY = 'dag = factory().stateless(ID, schedule="@daily")'
@@ -85,6 +88,24 @@ def test_a_task_group_gets_a_real_interval_from_airflows_zero_width_default(proj
     project.define('t = model("t", "@hourly")', text)
     run(day(2))
     assert dw.loaded() == hours(24, 48)
+
+
+def test_a_task_group_follows_the_dags_params_only_when_asked(project, run, dw):
+    text = """
+    with DAG(ID, schedule="@daily", start_date=day(0)) as dag:
+        factory().task_group("asked", "[a]", trigger_form=True), factory().task_group("plain", "[b]")
+    """
+    project.define('a = model("a"); b = model("b")', text)
+    run(day(9), since="2024-01-02", until="2024-01-03")
+    assert (dw.loaded("a"), dw.loaded("b")) == ([day(1)], [day(8)])
+
+
+def test_a_timetable_with_neither_intervals_nor_periods_is_refused_since_it_would_lose_windows():
+    from airflow.sdk import EventsTimetable
+
+    scheduled = SimpleNamespace(run_type="scheduled", data_interval_start=day(1), data_interval_end=day(1))
+    with pytest.raises(DefinitionError, match="EventsTimetable gives its runs no data interval"):
+        interval_of(EventsTimetable([day(1), day(5)]), scheduled)
 
 
 def test_the_form_narrows_the_models_and_sets_the_bounds(project, run, dw):
