@@ -16,7 +16,8 @@ def main() -> None:
     print("Starting Postgres and Airflow ...", flush=True)
     with suppress(KeyboardInterrupt), ThrowawayPostgres() as postgres:
         dsns = {name: postgres.create_database(name) for name in ("warehouse", "live_warehouse")}
-        with AirflowStack(postgres, EXAMPLES, dsns, port=int(os.environ.get("PORT", 0))) as airflow:
+        lineage_page = {"AIRFLOW__BOLLHAV__STATE_CONN_ID": "live_warehouse"}
+        with AirflowStack(postgres, EXAMPLES, dsns, env=lineage_page, port=int(os.environ.get("PORT", 0))) as airflow:
             for dag_id in DAGS:
                 airflow.unpause(dag_id)
             print(f"Open {airflow.url} and log in as {airflow.user} with the password {airflow.password}")

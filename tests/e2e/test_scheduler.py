@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 import psutil
 import psycopg
@@ -36,7 +36,7 @@ def projects(tmp_path_factory):
 def airflow(postgres, dw, projects):
     with psycopg.connect(dw.dsn, autocommit=True) as conn:
         conn.execute(f"CREATE ROLE keeper SUPERUSER LOGIN PASSWORD '{PASSWORD}'")
-    connections = dict.fromkeys(projects, dw.dsn)
+    connections = dict.fromkeys(projects.keys() - {"waiting"}, dw.dsn)
     connections["secrets"] = f"postgres://keeper:{quote(PASSWORD, safe='')}@{dw.dsn.partition('@')[2]}"
     env = {
         "PYTHONPATH": str(Path(__file__).parents[2]),
@@ -45,8 +45,14 @@ def airflow(postgres, dw, projects):
         "AIRFLOW__DAG_PROCESSOR__REFRESH_INTERVAL": "300",
     }
     with AirflowStack(postgres, projects["waiting"].home.parent, connections, env=env, parallelism=6) as stack:
-        for name in ("stuck", "waiting"):
-            stack.wait_for_dag(name)
+        # In Airflow's database, from where the triggerer can only fetch it asynchronously.
+        at = urlsplit(dw.dsn)
+        fields = {"host": at.hostname, "port": at.port, "login": at.username, "password": at.password}
+        stack.api(
+            "POST",
+            "/connections",
+            {"connection_id": "waiting", "conn_type": "postgres", "schema": at.path[1:], **fields},
+        )
         yield stack
 
 
