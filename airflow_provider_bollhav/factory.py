@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
 from airflow.sdk import DAG, Asset, TaskGroup
+from airflow.sdk.definitions.param import ParamsDict
 
 from airflow_provider_bollhav import form
 from airflow_provider_bollhav.assets import model_asset
@@ -181,9 +183,12 @@ class BollhavDagFactory:
         return models
 
 
-def _dag(dag_id: str, schedule: Any, tags: Collection[str], params: Arguments, dag_args: Arguments) -> DAG:
-    arguments = {**dag_args, "params": {**params, **(dag_args.get("params") or {})}}
-    return DAG(dag_id, schedule=schedule, tags=set(tags), **arguments)
+@contextmanager
+def _dag(dag_id: str, schedule: Any, tags: Collection[str], params: Arguments, dag_args: Arguments) -> Iterator[DAG]:
+    with DAG(dag_id, schedule=schedule, tags=set(tags), **dag_args) as dag:
+        yield dag
+    # The form comes last, since Airflow gives each task that it builds two deep copies of the DAG's params.
+    dag.params = ParamsDict({**params, **dict(dag.params.items())})
 
 
 def _first_run(models: list[Model], timetable: Any) -> datetime | None:

@@ -65,8 +65,8 @@ class ModelTasks:
             with group or nullcontext():
                 first, last = self._tasks_of(model, arguments, inputs)
                 tasks[model.name] = last
-                first.set_upstream([tasks[name] for name in sorted(inputs.after)])
-                first.set_upstream(self._sensors(arguments, inputs))
+                if before := [*(tasks[name] for name in sorted(inputs.after)), *self._sensors(arguments, inputs)]:
+                    first.set_upstream(before)
             if isinstance(first, BollhavOperator):
                 first.inputs = {tasks[name].task_id: history for name, history in inputs.windowed.items()}
 
