@@ -24,7 +24,7 @@ def throwaway_database() -> Iterator[str]:
     name = f"bollhav_{uuid.uuid4().hex[:12]}"
     with closing(connect(SERVER_DSN)) as conn:
         admin: Any = backend_for(conn)
-        admin.execute(f"CREATE DATABASE {name}")
+        _persistently(admin, f"CREATE DATABASE {name}")
         try:
             if not admin.server.is_babelfish:
                 admin.execute(f"ALTER DATABASE {name} SET READ_COMMITTED_SNAPSHOT ON")
@@ -32,11 +32,18 @@ def throwaway_database() -> Iterator[str]:
         finally:
             if not admin.server.is_babelfish:
                 admin.execute(f"ALTER DATABASE {name} SET SINGLE_USER WITH ROLLBACK IMMEDIATE")
-            for _ in range(50):  # a session that was just closed may still be ending
-                with suppress(pymssql.OperationalError):
-                    admin.execute(f"DROP DATABASE {name}")
-                    break
-                time.sleep(0.1)
+            with suppress(pymssql.OperationalError):  # a session that a test cut off may linger
+                _persistently(admin, f"DROP DATABASE {name}")
+
+
+def _persistently(admin: Any, statement: str) -> None:
+    """Another test may be creating its database just now, or a session may still be ending."""
+    for _ in range(50):
+        with suppress(pymssql.OperationalError):
+            admin.execute(statement)
+            return
+        time.sleep(0.1)
+    admin.execute(statement)
 
 
 def odbc_driver() -> str | None:

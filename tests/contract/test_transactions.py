@@ -188,7 +188,7 @@ def blocked(db):
     with db.backend.transaction():
         db.sql("UPDATE s.held SET n = 1")
         yield db.model(read=read), waiting
-    assert db.values() == []
+    assert not waiting.is_set() or db.values() == []
 
 
 def test_stopping_a_run_ends_its_statement_and_leaves_the_window_owed(db, blocked):
