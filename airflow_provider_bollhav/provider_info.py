@@ -8,6 +8,13 @@ _MODULES = {
     "sensors": ("state", "upstream"),
     "triggers": ("state", "applied", "earlier_runs"),
 }
+_STATE_CONN_ID = {
+    "description": "The postgres connection that holds z_bollhav",
+    "version_added": "0.1.0",
+    "type": "string",
+    "example": "warehouse",
+    "default": None,
+}
 
 
 def get_provider_info() -> dict[str, Any]:
@@ -16,6 +23,7 @@ def get_provider_info() -> dict[str, Any]:
         "name": "Bollhav",
         "description": "Time-windowed Python data models, loaded exactly once into Postgres and SQL Server",
         "extra-links": [f"{__package__}.links.ModelLink"],
+        "config": {"bollhav": {"description": "The lineage page", "options": {"state_conn_id": _STATE_CONN_ID}}},
         **{
             kind: [{"integration-name": "Bollhav", "python-modules": [f"{__package__}.{kind}.{it}" for it in modules]}]
             for kind, modules in _MODULES.items()

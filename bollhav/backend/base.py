@@ -6,7 +6,7 @@ import random
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import tzinfo
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
@@ -225,6 +225,10 @@ class Backend(ABC):
     ) -> bool:
         """A short cut for an upsert: calls `load` if every key is new. False means that nothing was done."""
         return False
+
+    def in_zone(self, tz: tzinfo) -> AbstractContextManager[None]:
+        """For a source's connection: queries read dates and zoneless times in `tz`, where sessions have a zone."""
+        return nullcontext()
 
     def as_text(self, query: Any) -> str:
         """A query as a string, where the driver has objects of its own for SQL."""

@@ -4,10 +4,11 @@ Each schema has one table of receipts. A receipt's `scope` says what it answers 
 
 - `claim:<token>`: one attempt under a state store on another connection. It is deleted once state says applied.
 - `landed`: all that a stateless APPEND model holds. Windows that touch are merged, so these stay few.
+- `applied`: what state said of an APPEND model when it last loaded, for a run that has no such state.
 - `run:<digest>`: one orchestrator run that appends on purpose what is there already. It is kept for 400 days.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import nullcontext
 from datetime import UTC, datetime, timedelta
 from uuid import UUID
@@ -20,6 +21,7 @@ from bollhav.intervals import Spans, TZInterval
 
 RECEIPTS = "z_bollhav_receipts"
 LANDED = "landed"
+APPLIED = "applied"
 
 _KEEP_RUNS = timedelta(days=400)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -90,19 +92,21 @@ class Receipts:
         rows = self._backend.rows(f"SELECT since_us, until_us {self._touching(scope, touching)}")
         return Spans(TZInterval(_EPOCH + since * _MICROSECOND, _EPOCH + until * _MICROSECOND) for since, until in rows)
 
-    def landed(self, touching: TZInterval) -> Spans:
-        """What stateless runs have appended. Nothing, once somebody has emptied the table."""
+    def landed(self, touching: TZInterval, scopes: Collection[str] = (LANDED, APPLIED)) -> Spans:
+        """What earlier runs have appended. Nothing, once somebody has emptied the table."""
         is_empty = f"NOT EXISTS (SELECT 1 FROM {self._backend.dialect.table(self._target.table)})"
 
-        def forget_if_empty() -> None:
-            with nullcontext() if self._backend.in_transaction else self._backend.transaction():
-                self._backend.lock(self._lock)  # so that no unit lands between the look and the delete
-                self._backend.execute(f"DELETE {self._mine} AND scope = '{LANDED}' AND {is_empty}")
+        def recorded() -> Spans:
+            return Spans(span for scope in scopes for span in self.coverage(scope, touching))
 
-        if (spans := self.coverage(LANDED, touching)) and self._backend.rows(f"SELECT 1 WHERE {is_empty}"):
-            self._backend.winning_races(forget_if_empty)
-            return self.coverage(LANDED, touching)
+        if (spans := recorded()) and self._backend.rows(f"SELECT 1 WHERE {is_empty}"):
+            self._rewrite(f"scope IN ('{LANDED}', '{APPLIED}') AND {is_empty}")
+            return recorded()
         return spans
+
+    def record_applied(self, applied: Spans) -> None:
+        self.ensure()
+        self._rewrite(f"scope = '{APPLIED}'", applied)
 
     def cover(self, scope: str, unit: TZInterval, *, once: bool) -> None:
         """Adds the unit to a scope's coverage. With `once`, no part of it may be there yet."""
@@ -118,6 +122,16 @@ class Receipts:
         self._backend.execute(
             f"DELETE {self._mine} AND scope LIKE 'run:%' AND written_us < {_micros(now - _KEEP_RUNS)}"
         )
+
+    def _rewrite(self, outdated: str, applied: Iterable[TZInterval] = ()) -> None:
+        def under_lock() -> None:
+            with nullcontext() if self._backend.in_transaction else self._backend.transaction():
+                self._backend.lock(self._lock)  # so that no unit lands between the look and the delete
+                self._backend.execute(f"DELETE {self._mine} AND {outdated}")
+                for span in applied:
+                    self._insert(APPLIED, span)
+
+        self._backend.winning_races(under_lock)
 
     def _create(self) -> None:
         with self._backend.transaction(ddl_lock(self._name.schema)):

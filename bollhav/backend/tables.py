@@ -113,7 +113,7 @@ def _repairs(backend: Backend, model: Model, live: LiveTable) -> Iterator[Callab
 def _drift(backend: Backend, model: Model, live: LiveTable) -> Iterator[str]:
     target = model.target
     alter = f"ALTER TABLE {backend.dialect.table(target.table)}"
-    if model.rebuilds and not (live.made_by_us or target.starts_afresh or target.write_mode):
+    if model.rebuilds and not (live.made_by_us or target.starts_afresh):
         yield (
             f"a rebuild would empty {target.table}, which bollhav did not create; "
             "say truncate_table=True to allow that, or write_mode=WriteMode.APPEND"

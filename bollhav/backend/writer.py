@@ -46,9 +46,11 @@ class UnitWriter:
         self._upserts = model.write_mode is WriteMode.UPSERT_NO_DELETE
         staging_mode = model.target.staging.write_mode if model.target.staging else None
         self._merges_on_key = self._upserts or staging_mode is WriteMode.UPSERT_NO_DELETE
-        self._replaces_window = model.write_mode is WriteMode.RECREATE_PARTITION and unit != ALL_TIME
+        self._replaces_window = model.write_mode is WriteMode.RECREATE_PARTITION and not model.rebuilds
+        self._window = unit  # where the unit has none, each write names its own
+        self._replaced: set[TZInterval] = set()
         # Where the unit's rows mix with others in the target, checks need them apart.
-        self._checks_stage = bool(model.checks) and not (self._replaces_window or empties)
+        self._checks_stage = bool(model.checks) and not (empties or (self._replaces_window and unit != ALL_TIME))
         self._stages_whole_unit = bool(model.target.staging) or self._checks_stage
         self._stage: Stage | None = None
         self._broken_off: BaseException | None = None
@@ -131,6 +133,11 @@ class UnitWriter:
     @contextmanager
     def _one_write(self) -> Iterator[None]:
         try:
+            if self._replaces_window and self._window == ALL_TIME:
+                raise DefinitionError(
+                    f"{self.model.name}: RECREATE_PARTITION needs a window to replace; give the model batching or "
+                    "write its since and until, or name no write mode to rebuild the table"
+                )
             yield
             if not self._stages_whole_unit:
                 self._publish()  # so that the body can read what it has written
@@ -150,7 +157,14 @@ class UnitWriter:
             self.backend.hide_changes(self._target.table)
             # DELETE lets readers go on seeing the old rows; TRUNCATE is quicker and makes them wait.
             self.backend.execute(f"{'TRUNCATE TABLE' if self._target.truncate_table else 'DELETE FROM'} {self._table}")
-        elif self._replaces_window:
+        else:
+            self.replace(self.unit)
+
+    def replace(self, window: TZInterval) -> None:
+        """Under RECREATE_PARTITION, the writes that follow are this window's. Its old rows are deleted once."""
+        self._window = window
+        if self._replaces_window and window != ALL_TIME and window not in self._replaced:
+            self._replaced.add(window)
             self.backend.hide_changes(self._target.table)
             self.backend.execute(f"DELETE FROM {self._table} WHERE {self.partition.condition}")
 
@@ -189,11 +203,11 @@ class UnitWriter:
     def _check(self, rows: str) -> None:
         self.warnings += run_checks(self.backend, self.run, self.unit, rows)
 
-    @cached_property
+    @property
     def partition(self) -> Partition:
         declared = self._target.partition_column
         column = next(column for column in self.columns if declared and column.name == declared.name)
-        return Partition(self.backend, self.model, column, self.unit)
+        return Partition(self.backend, self.model, column, self._window)
 
 
 def write(backend: Backend, run: ModelRun, frames: object, since: datetime | None, until: datetime | None) -> None:
@@ -205,16 +219,17 @@ def write(backend: Backend, run: ModelRun, frames: object, since: datetime | Non
             raise TargetError(
                 f"{model.name}: write was called for another model or window than the unit that is running"
             )
+        writer.replace(window or writer.unit)
         writer.write(frames)
         return
     if hasattr(_this_thread, "writer"):
         raise TargetError(f"{model.name}: write needs the unit's data_conn; another would land outside its transaction")
-    if run.host and run.wants_state:
-        raise TargetError(f"{model.name}: call write inside an @execute_lifecycle function, so that state learns of it")
-    if window is None and model.batching and model.write_mode is WriteMode.RECREATE_PARTITION:
-        raise DefinitionError(f"{model.name}: outside a unit, write needs since and until to know what to replace")
+    if (run.host and run.wants_state) or model.rebuilds or model.target.starts_afresh:
+        raise TargetError(
+            f"{model.name}: it keeps state or empties its table, so call write inside an @execute_lifecycle function"
+        )
     with backend.borrowed():
         live = ensure_table(backend, model, describe_target(backend, model.target), on_create=lambda: None)
-        writer = UnitWriter(backend, run, live, window or ALL_TIME, empties=model.rebuilds)
+        writer = UnitWriter(backend, run, live, window or ALL_TIME, empties=False)
         with backend.transaction(writer.lock), writer.writing():
             writer.write(frames)

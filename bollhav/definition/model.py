@@ -21,6 +21,8 @@ from bollhav.definition.timing import Batch, Contract, Temporality, TimeChunking
 from bollhav.definition.validated import Validated
 from bollhav.errors import DefinitionError, did_you_mean
 
+_USUAL_TAGS = Tags()
+
 
 class Materialization(Enum):
     TABLE = "table"
@@ -37,7 +39,7 @@ class Model(Validated):
     materialization: Materialization = Materialization.TABLE
     query_builder: str | Callable[..., Any] | None = None
     read: Callable[..., Any] | None = None
-    tagging: Tags = field(default_factory=Tags)
+    tagging: Tags | None = None
     tags: Set[str] = frozenset()
     state: State | None = None
     curfew: Curfew | None = None
@@ -90,8 +92,7 @@ class Model(Validated):
     @property
     def rebuilds(self) -> bool:
         """Whether the model's one unit replaces every row."""
-        default = self.target.write_mode in (None, WriteMode.RECREATE_PARTITION)
-        return self.is_table and not self.batching and (default or self.target.starts_afresh)
+        return self.is_table and not self.batching and (self.target.write_mode is None or self.target.starts_afresh)
 
     @property
     def doubles_if_repeated(self) -> bool:
@@ -151,7 +152,7 @@ class Model(Validated):
         return TableName(schema, str(table))
 
     def _validate(self) -> None:
-        self._set("tags", self.tagging.of(self.target) | self.tags)
+        self._set("tags", (self.tagging or _USUAL_TAGS).of(self.target) | self.tags)
         builder = sys._getframe(3)  # past __post_init__ and __init__
         self._set("origin", (builder.f_code.co_filename, builder.f_lineno))
         if problem := self._shape_problem() or self._repeat_problem():

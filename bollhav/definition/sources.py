@@ -117,6 +117,10 @@ class Source(Validated):
     freshness: Freshness | None = None
     deactivate_for_dev: bool = False
 
+    def __post_init__(self) -> None:
+        self._set("type", self.type or SourceModel())
+        super().__post_init__()
+
     def _validate(self) -> None:
         if self.contract and not isinstance(self.type, SourceModel):
             raise DefinitionError(f"source {self.name!r}: a {self.type.kind} source has no state to put a contract on")

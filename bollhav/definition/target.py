@@ -1,10 +1,10 @@
 """Where a model's rows land, and how they meet the rows that are there."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from bollhav.definition.dialect import DIALECTS, Database, Dialect, TableName
 from bollhav.definition.validated import Validated
@@ -114,6 +114,7 @@ class Target(Validated):
     recreate_table: bool = False
     truncate_table: bool = False
     schema_suffix_appendix: str | None = None
+    extra: Mapping[str, Any] = field(default_factory=dict, compare=False)
     suffix: str | None = field(default=None, init=False)  # set on a sandboxed run's copy of the model
 
     @property
@@ -167,6 +168,7 @@ class Target(Validated):
         return self.truncate_table or self.recreate_table
 
     def _validate(self) -> None:
+        self._set("schema", self.schema or None)
         if self.database is None and self.columns:
             self._set("database", self.columns[0].database)
         self.dialect.check_name(self.name, "the table name")

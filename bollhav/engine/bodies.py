@@ -1,23 +1,26 @@
 """The work of a model that has no `execute` function of the user's."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from bollhav.backend.base import Backend
 from bollhav.backend.writer import UnitWriter
 from bollhav.definition.model import Model
 from bollhav.definition.sources import SourceFile, SourceHardcoded, SourceModel
 from bollhav.engine.context import RunContext
 from bollhav.engine.session import Body
 from bollhav.errors import DefinitionError
-from bollhav.planning.run import ModelRun, mentions_window
+from bollhav.intervals import TZInterval
+from bollhav.planning.run import ModelRun
 
 
 def body_for(context: RunContext, run: ModelRun) -> Body:
     model = run.model
     only_source = model.upstream[0].type if len(model.upstream) == 1 else None
-    if read := model.read:
-        return lambda writer: writer.write(read(run, *run.for_user([writer.unit])))
+    if model.read:
+        return partial(_read_body, run, model.read)
     if model.query_builder is not None:
         return _query_body(context, run, None)
     if isinstance(only_source, SourceModel) and only_source.read_query:
@@ -33,6 +36,13 @@ def body_for(context: RunContext, run: ModelRun) -> Body:
     if model.batching and isinstance(only_source, SourceFile):
         return _windowed_file_body(model, only_source)
     return lambda writer: writer.write(_frames(writer, only_source), pick_window=model.batching is not None)
+
+
+def _read_body(run: ModelRun, read: Callable[..., Any], writer: UnitWriter) -> None:
+    frames = read(run, *run.for_user([writer.unit]))
+    if frames is None:
+        raise DefinitionError(f"{run.model.name}: its read returned None; return the frames, or [] for no rows")
+    writer.write(frames)
 
 
 def _windowed_file_body(model: Model, source: SourceFile) -> Body:
@@ -52,26 +62,32 @@ def _windowed_file_body(model: Model, source: SourceFile) -> Body:
 def _query_body(context: RunContext, run: ModelRun, read_query: str | None) -> Body:
     model = run.model
     text = read_query or model.query_builder
-    if model.batching and model.doubles_if_repeated and isinstance(text, str) and not mentions_window(text):
-        raise DefinitionError(
-            f"{model.name}: its query would append the same rows for every window; "
-            "filter it by {{ since }} and {{ until }}"
-        )
     if len(model.foreign_connections) > 1:
         raise DefinitionError(
             f"{model.name}: one query cannot read from {' and '.join(sorted(model.foreign_connections))}"
         )
+    is_checked = not (model.batching and model.doubles_if_repeated)
+
+    def query_for(unit: TZInterval, source: Backend) -> str:
+        [window] = run.for_user([unit])
+        since, until = (window.since, window.until) if window else (None, None)
+        query = text(run, since, until) if callable(text) else text
+        return run.render(source.as_text(query), since, until, source.dialect)
 
     def body(writer: UnitWriter) -> None:
-        [window] = run.for_user([writer.unit])
-        since, until = (window.since, window.until) if window else (None, None)
-        source = context.backend(run, next(iter(model.foreign_connections), None))
-        query = text(run, since, until) if callable(text) else text
-        query = run.render(source.as_text(query), since, until, source.dialect)
+        nonlocal is_checked
+        source, unit = context.backend(run, next(iter(model.foreign_connections), None)), writer.unit
+        query = query_for(unit, source)
+        if not is_checked and query == query_for(TZInterval(unit.end, unit.end + unit.duration), source):
+            raise DefinitionError(
+                f"{model.name}: its query would append the same rows for every window; filter it by since and until"
+            )
+        is_checked = True
         if source is writer.backend:
             writer.write_query(query)
         else:
-            writer.write(source.stream_for_loading(query, model.frame_size))
+            with source.in_zone(model.tz):
+                writer.write(source.stream_for_loading(query, model.frame_size))
 
     return body
 

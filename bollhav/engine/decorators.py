@@ -87,16 +87,22 @@ def execute_lifecycle(function: Callable[P, R]) -> Callable[P, R | None]:
     @wraps(function)
     def wrapper(*args: P.args, **kwargs: P.kwargs) -> R | None:
         run, interval, data_conn, state_conn = pick(args, kwargs)
+        if (interval is None) != (run.calendar is None):
+            raise DefinitionError(f"{run.model.name}: {interval} is not one of its units; take them from run.intervals")
         unit = interval or ALL_TIME
+        # Frames that were made outside the function are spent by a first try, and a second would land nothing.
+        one_try = any(isinstance(argument, Iterator) for argument in (*args, *kwargs.values()))
 
         def body(_: object) -> R:
             return function(*args, **kwargs)
 
         session = run.host.sessions.get((run.model.name, id(data_conn))) if isinstance(run.host, RunContext) else None
         if session and session.expects(unit):
-            return session.execute(unit, body)
+            return session.execute(unit, body, one_try=one_try)
         with _context_of(run) as context:
-            return run_one_unit(context, run, partial(_connect, context, run, data_conn, state_conn), unit, body)
+            return run_one_unit(
+                context, run, partial(_connect, context, run, data_conn, state_conn), unit, body, one_try
+            )
 
     return wrapper
 

@@ -34,6 +34,7 @@ def run_model(
     """
     report, started = context.report_of(run), time.perf_counter()
     report.blocked, report.blocked_reason, report.elsewhere, report.left, report.held = 0, None, 0, [], None
+    report.waiting.clear()
     done_before = len(report.applied) + len(report.failures)
     for note in run.notes:
         context.note(run, note)
@@ -63,7 +64,12 @@ def run_model(
 
 
 def run_one_unit(
-    context: RunContext, run: ModelRun, connect: Connect, unit: TZInterval, body: Callable[[UnitWriter], R]
+    context: RunContext,
+    run: ModelRun,
+    connect: Connect,
+    unit: TZInterval,
+    body: Callable[[UnitWriter], R],
+    one_try: bool,
 ) -> R | None:
     """For a unit that no open session expects: outside `model_lifecycle`, or on a connection of its own."""
     if context.options.dry_run or held_back(context, run):
@@ -74,7 +80,7 @@ def run_one_unit(
         with session.opened(only=unit):
             if session.units and not session.expects(unit):
                 raise DefinitionError(f"{run.model.name}: {unit} is not one of its units; take them from run.intervals")
-            return session.execute(unit, session.build_view if run.model.is_view else body)
+            return session.execute(unit, session.build_view if run.model.is_view else body, one_try=one_try)
 
 
 def list_units(context: RunContext, run: ModelRun) -> list[TZInterval]:

@@ -47,11 +47,18 @@ class ModelReport:
     blocked: int = 0
     blocked_reason: str | None = None
     elsewhere: int = 0  # held by another worker
+    waiting: set[TZInterval] = field(default_factory=set)  # the time that is blocked, or held by another worker
     left: list[TZInterval] = field(default_factory=list)  # owed, but not started; `held` says why
     held: str | None = None
     under_curfew: bool = False
     notes: list[str] = field(default_factory=list)
     seconds: float = 0.0
+
+    @property
+    def unloaded(self) -> Spans:
+        """The time that is known not to be loaded: all of it, if the model never got to its units."""
+        failed = (failure.window or ALL_TIME for failure in self.failures)
+        return Spans([*failed, *self.waiting, *(self.left or [ALL_TIME] * bool(self.held))])
 
     @property
     def unfinished(self) -> bool:

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any, TypeVar
 
 from bollhav.backend.base import LiveTable
@@ -67,12 +68,13 @@ class Session:
     def expects(self, unit: TZInterval) -> bool:
         return unit in self._owed
 
-    def execute(self, unit: TZInterval, body: Callable[[UnitWriter], R]) -> R | None:
+    def execute(self, unit: TZInterval, body: Callable[[UnitWriter], R], *, one_try: bool = False) -> R | None:
         """Runs the unit if it is owed and ours. A failure is rolled back and recorded, not raised."""
+        attempt = self._attempt if one_try else self._attempt_until_done
         with self._one_unit_at_a_time:
             try:
                 if self._may_start(unit) and self.tracker.claim(unit):
-                    return self._run_claimed(unit, body)
+                    return self._run_claimed(unit, partial(attempt, unit, body))
                 return None
             finally:
                 self.context.observer.unit_finished(self._report, unit)
@@ -99,7 +101,7 @@ class Session:
         # Look again: another worker may have created the table and applied a unit in between.
         if (
             expects_rows
-            and model.target.columns
+            and model.target.database
             and model.is_table
             and not (live := describe_target(data, model.target))
         ):
@@ -130,10 +132,10 @@ class Session:
         self._report.left.append(unit)
         return False
 
-    def _run_claimed(self, unit: TZInterval, body: Callable[[UnitWriter], R]) -> R | None:
+    def _run_claimed(self, unit: TZInterval, attempt: Callable[[], tuple[R, int]]) -> R | None:
         result: R | None
         try:
-            result, rows = self._attempt_until_done(unit, body)
+            result, rows = attempt()
         except Superseded:
             self._report.elsewhere += 1
             return None
@@ -186,7 +188,7 @@ class Session:
         self.context.current.backend = self._data
         try:
             self._data.begin(self.tracker.row_lock(writer.lock))
-            if empties and model.batching:
+            if empties and model.target.starts_afresh:
                 self.tracker.receipts.forget_all()
             with writer.writing():
                 result = body(writer)

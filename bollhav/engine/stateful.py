@@ -8,14 +8,17 @@ deleted as soon as state says applied.
 
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from itertools import groupby
 
 from bollhav.backend.base import Backend
+from bollhav.backend.receipts import LANDED
+from bollhav.engine.adoption import already_there, refuse_partial_torch
 from bollhav.engine.context import RunContext
 from bollhav.engine.report import Failure
 from bollhav.engine.tracker import Superseded, Tracker
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
-from bollhav.planning.gates import blocked_reason
+from bollhav.planning.gates import blocked_reason, upstream_name
 from bollhav.planning.owed import Row, Status, in_running_order
 from bollhav.planning.run import ModelRun
 from bollhav.state.claims import Claim, Claims, Refusal
@@ -38,15 +41,19 @@ class StatefulTracker(Tracker):
         self._claims: Claims | None = None
         self._claim: Claim | None = None
         self._passed: dict[TZInterval, None] = {}  # units through the gates and not yet claimed, in order
-        self._blocked: set[TZInterval] = set()
         self._seal_apart = False  # the claimed unit is marked applied after its commit, not with it
         self._receipts_written = 0
+        self._appends_windows = bool(
+            run.calendar and run.model.doubles_if_repeated and not run.model.target.starts_afresh
+        )
+        self._adopts = False
 
     def prepare(self, target_exists: bool) -> bool:
-        def landed() -> Spans:
-            adopts = target_exists and self.run.calendar and self.run.model.doubles_if_repeated
-            return self.receipts.landed(ALL_TIME) if adopts else Spans()
-
+        landed = None
+        self._adopts = self._appends_windows and target_exists
+        if self._adopts:
+            refuse_partial_torch(self.data, self.run)
+            landed = partial(already_there, self.data, self.receipts, self.run)
         self._table, self.scope = prefill(self._store, self.run, landed)
         self._claims = Claims(self._table, self.run.run_id, durable=not self._shared)
         if self.run.model.is_view and not target_exists and self.scope:
@@ -60,7 +67,7 @@ class StatefulTracker(Tracker):
         return not target_exists and bool(self._table.rows([Status.APPLIED], limit=1))
 
     def mark_applied(self) -> None:
-        self._table, self.scope = prefill(self._store, self.run, landed=Spans)
+        self._table, self.scope = prefill(self._store, self.run)
         for span in Spans(row.window for row in self._table.rows(OPEN, self.scope)) if self.scope else ():
             self.report.marked += self._table.mark_applied(span, self.run.run_id)
 
@@ -69,11 +76,13 @@ class StatefulTracker(Tracker):
         if span is None:
             return []
         rows, unread = self._open_rows(span)
+        if rows and self._adopts and self._adopt_stateless_loads(span):
+            rows, unread = self._open_rows(span)
         if self._would_empty_applied_windows(rows):
             self._table.reopen(ALL_TIME, self.run.run_id, [Status.APPLIED])
             rows, unread = self._table.rows(OPEN, span), 0
         self.report.blocked += unread
-        self._passed = dict.fromkeys(in_running_order(rows, self.one_by_one))
+        self._passed = dict.fromkeys(self._without_unloaded_inputs(in_running_order(rows, self.one_by_one)))
         self._gate(list(self._passed), {row.window: row.blocked_reason for row in rows})
         if self._passed and not self._shared and self.run.model.is_table:
             self.receipts.ensure()
@@ -81,7 +90,7 @@ class StatefulTracker(Tracker):
 
     def claim(self, unit: TZInterval) -> bool:
         assert self._claims
-        if unit in self._blocked:
+        if unit in self.report.waiting:
             return False
         watches = self._keeper.watches(unit, datetime.now(UTC)) if unit in self._passed else None
         self._passed.pop(unit, None)
@@ -89,11 +98,13 @@ class StatefulTracker(Tracker):
         if claim is Refusal.UPSTREAM_CHANGED:
             self._gate([unit])
             self._gate(list(self._passed))  # what changed for this unit has most likely changed for them too
-            if unit in self._blocked:
+            if unit in self.report.waiting:
                 return False
             claim = self._claims.claim(unit, ())
         if isinstance(claim, Refusal):
-            self.report.elsewhere += claim is Refusal.HELD_ELSEWHERE
+            if claim is Refusal.HELD_ELSEWHERE:
+                self.report.elsewhere += 1
+                self.report.waiting.add(unit)
             return False
         self._claim = claim
         if claim.tried_before and self.receipts.has_claim(claim.token):
@@ -145,8 +156,17 @@ class StatefulTracker(Tracker):
     def close(self) -> None:
         if self._claims:
             self._claims.release()
-        if self._receipts_written and not (self.data.closed or self._store.backend.closed):
+        if self.data.closed or self._store.backend.closed:
+            return
+        if self._receipts_written:
             self._sweep_receipts()
+        if self._appends_windows and self.report.applied:
+            filled = self._table.survey(self._store.entry(self.run.model.name)).progress.filled
+            self.receipts.record_applied(filled - self._table.coverage(*OPEN))
+
+    def _adopt_stateless_loads(self, span: TZInterval) -> bool:
+        landed = self.receipts.landed(span, [LANDED])
+        return sum(self._table.mark_applied(it, self.run.run_id, first_loads=True) for it in landed) > 0
 
     def _give_up(self, status: Status) -> None:
         claim, self._claim = self._claim, None
@@ -162,7 +182,18 @@ class StatefulTracker(Tracker):
         if len(blocked) <= _SHORT_BACKLOG or not self._keeper.shut_from(blocked[0].window, span.end, datetime.now(UTC)):
             return self._table.rows(OPEN, span), 0
         others = self._table.rows([status for status in OPEN if status is not Status.BLOCKED], span)
+        self.report.waiting.add(TZInterval(blocked[0].window.start, span.end))
         return blocked + others, self._table.count_blocked(span) - len(blocked)
+
+    def _without_unloaded_inputs(self, units: list[TZInterval]) -> list[TZInterval]:
+        """An input with no contract has no gate, but this run may know that its window is not there."""
+        model, reports = self.run.model, self.context.report.models
+        for name in (upstream_name(model, it) for it in model.upstream if units and not it.contract):
+            if name in reports and name != model.name and (missing := reports[name].unloaded):
+                self.report.left += [unit for unit in units if missing.overlaps(unit)]
+                self.report.held = f"upstream {name} is not done" if self.report.left else None
+                units = [unit for unit in units if not missing.overlaps(unit)]
+        return units
 
     def _would_empty_applied_windows(self, rows: list[Row]) -> bool:
         empties = self.scope and self.run.calendar and self.run.model.target.starts_afresh
@@ -179,7 +210,7 @@ class StatefulTracker(Tracker):
         for unit in waiting:
             self._passed.pop(unit, None)
         if waiting:
-            self._blocked.update(waiting)
+            self.report.waiting.update(waiting)
             self.report.blocked += len(waiting)
             self.report.blocked_reason = self.report.blocked_reason or blocked_reason(waiting[min(waiting)])
 

@@ -4,7 +4,8 @@ from bollhav.backend.receipts import LANDED, run_scope
 from bollhav.definition.sources import UpstreamContract
 from bollhav.engine.context import RunContext
 from bollhav.engine.tracker import Tracker
-from bollhav.intervals import Spans, TZInterval
+from bollhav.errors import DefinitionError
+from bollhav.intervals import ALL_TIME, Spans, TZInterval
 from bollhav.planning.gates import upstream_name
 from bollhav.planning.owed import refuse_partial_rebuild
 from bollhav.planning.run import ModelRun
@@ -47,6 +48,11 @@ class StatelessTracker(Tracker):
         if leaves_receipts and not model.target.starts_afresh:
             again = self.run.calendar is None or self.run.redoes(stateful=False)
             self._once = LANDED if not again else run_scope(key) if key else None
+        if model.rebuilds and not model.target.starts_afresh and target_exists and self.receipts.landed(ALL_TIME):
+            raise DefinitionError(
+                f"{model.name}: with no batching it would replace the windows that it has appended; "
+                "give it its batching back, or say truncate_table=True"
+            )
         return False
 
     def owed(self, only: TZInterval | None) -> list[TZInterval]:

@@ -14,7 +14,7 @@ __all__ = ["MssqlColumn", "MssqlIndex", "MssqlStaging", "MssqlType", "write"]
 
 
 def write(
-    conn: Any, run: ModelRun, df_gen: object, since: datetime | None = None, until: datetime | None = None
+    conn: Any, run: ModelRun, df_gen: object = None, since: datetime | None = None, until: datetime | None = None
 ) -> None:
     """Writes a frame, or an iterable of them, into the unit that is running on a pymssql or pyodbc connection."""
     from bollhav.backend import writer

@@ -15,6 +15,13 @@ class Graph:
 
     def __init__(self, models: Iterable[Model]) -> None:
         self.models = {model.name: model for model in models}
+        writers: dict[object, str] = {}
+        for name, model in self.models.items():
+            first = writers.setdefault((model.target.connection, model.target.table), name)
+            if first != name and model.enabled and self.models[first].enabled:
+                raise DefinitionError(
+                    f"{first} and {name} both write {model.target.table} at {model.target.connection}"
+                )
         self._names = NameIndex(self.models)
         self._inputs = {name: self._resolve(model) for name, model in self.models.items()}
         self.upstreams: Mapping[str, list[str]] = {

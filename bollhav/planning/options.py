@@ -74,6 +74,10 @@ class RunOptions:
         use_suffix = _read(env, _flag, "USE_SCHEMA_SUFFIX")
         if use_suffix and not values["schema_suffix"]:
             raise DefinitionError("USE_SCHEMA_SUFFIX is true, but SCHEMA_SUFFIX is not set")
+        if env.get("TABLE_SUFFIX") and _read(env, _flag, "USE_TABLE_SUFFIX") is not False:
+            raise DefinitionError(
+                "TABLE_SUFFIX is not supported, and the run would write production; use SCHEMA_SUFFIX"
+            )
         if use_suffix is False:
             values.update(schema_suffix=None, suffix_appendix=None)
         if _read(env, _flag, "BACKFILL_ENABLED") is False and (values["since"] or values["until"]):

@@ -70,7 +70,7 @@ def changes_for(run: ModelRun, before: Progress, *, foreign: bool = False) -> Ch
     redo = run.redoes(stateful=True) and before.reset_key != key
     clear = redo and run.state_mode(stateful=True) is StateMode.TORCH
     if hull and not clear:
-        _refuse_another_grid(model, before.grid)
+        _refuse_another_grid(model, before.grid, hull)
     first = hull.start if hull and hull != ALL_TIME else None
     if first and run.calendar and model.chunking and not model.chunking.fluid and clear:
         first = run.calendar.grid.floor(first)
@@ -84,6 +84,8 @@ def changes_for(run: ModelRun, before: Progress, *, foreign: bool = False) -> Ch
         if after.query_digest != before.query_digest:
             reopen = ALL_TIME if run.calendar is None else run.calendar.latest()
             scope = Spans([scope, reopen]).hull
+    elif before.query_digest:  # it was a view, which loaded nothing
+        after, reopen = replace(after, query_digest=None), ALL_TIME
     if run.calendar is None:
         if model.state and model.state.refresh:
             after = replace(
@@ -136,8 +138,16 @@ def refuse_partial_rebuild(run: ModelRun, scope: TZInterval | None, first_record
         )
 
 
-def _refuse_another_grid(model: Model, recorded: str | None) -> None:
-    mine = grid_identity(model)
+def _refuse_another_grid(model: Model, recorded: str | None, rows: TZInterval) -> None:
+    mine, chunking = grid_identity(model), model.chunking
+    zone_is_unknown = " in " not in (recorded or "") and rows != ALL_TIME
+    if zone_is_unknown and chunking and not chunking.fluid:
+        widened = chunking.grid.widen(rows)
+        if widened.start != rows.start and widened.end != rows.end:
+            raise StateError(
+                f"{model.name}: its state, {rows}, is not cut as '{mine}'; the PyPI bollhav cuts in the zone of the "
+                "contract's begin, so give TimeChunking that zone as its tz"
+            )
     if recorded in (None, mine) or (mine.startswith(_FLUID) and recorded != ONE_UNIT):
         return
     if recorded != mine.partition(" in ")[0]:  # another program records the cron alone

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from copy import copy
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from functools import cache, partial
 from pathlib import Path
 from uuid import uuid4
 
@@ -56,10 +57,16 @@ def plan_runs(models: Iterable[Model], options: RunOptions, now: datetime | None
         if name in selection.names
     ]
     interval = options.data_interval
-    readiness = (Readiness(graph, interval.start), Readiness(graph, interval.end)) if interval else None
+    readiness = cache(partial(Readiness, graph))
+
+    def ready(model: Model, moment: datetime) -> datetime:
+        return readiness(moment).of(model)
+
     for run in runs:
-        if readiness and run.model.chunking:
-            _set_due_window(run, readiness[0].of(run.model), readiness[1].of(run.model))
+        if graph.upstreams[run.model.name]:
+            run.ready = partial(ready, run.model)
+        if interval and run.model.chunking:
+            _set_due_window(run, ready(run.model, interval.start), ready(run.model, interval.end))
         _resolve_window(run)
         if run.wants_state:
             run.notes.extend(gates_that_never_open(run.model, graph))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any, Protocol
@@ -60,6 +60,7 @@ class ModelRun:
         self.is_backfill = is_backfill or options.backfill
         self.window = window
         self.due: TZInterval | None = None  # its share of `options.data_interval`
+        self.ready: Callable[[datetime], datetime] | None = None  # how far its inputs let it come, at an instant
         self.notes: list[str] = []  # what the user should hear about this run
         self.host: Host | None = None
         self._intervals = intervals
@@ -142,11 +143,14 @@ class ModelRun:
             return self.due
         if self.options.backfill:
             return calendar.backfill(self.options, first_recorded)
-        if self.options.latest or self.options.window_override or mode is StateMode.BULLDOZER:
-            return calendar.latest()
-        if (stateful or mode is StateMode.TORCH) and (calendar.begin or first_recorded):
+        just_latest = self.options.latest or self.options.window_override or mode is StateMode.BULLDOZER
+        if not just_latest and (stateful or mode is StateMode.TORCH) and (calendar.begin or first_recorded):
             return calendar.whole_contract(first_recorded)
-        return calendar.latest()
+        latest = calendar.latest()
+        if latest and self.ready and not stateful and not calendar.has_ended:
+            # No gate will hold it back, so it keeps in step with a coarser input as it does under an orchestrator.
+            return calendar.clip(self.ready(latest.start), self.ready(latest.end))
+        return latest
 
     def for_user(self, units: Sequence[TZInterval]) -> tuple[TZInterval | None, ...]:
         """Units as users see them: in the model's zone, and None for the one unit of a model with no windows."""
@@ -156,7 +160,3 @@ class ModelRun:
         if self.host is None:
             raise BollhavError(f"{self.model.name}: connections are there only while the model runs")
         return self.host
-
-
-def mentions_window(query: str) -> bool:
-    return any(match[1] for match in _PLACEHOLDER.finditer(query))

@@ -20,7 +20,8 @@ class Calendar:
         self.begin = begin and self._down(begin)
         # The end of the last window that is both complete and within the contract.
         self.horizon = chunking.complete_at(now)
-        if end and end < self.horizon:
+        self.has_ended = bool(end and end < self.horizon)
+        if end and self.has_ended:
             self.horizon = min(self._up(end), self.horizon)
 
     def whole_contract(self, first_recorded: datetime | None = None) -> TZInterval | None:

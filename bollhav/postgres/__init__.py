@@ -14,7 +14,7 @@ __all__ = ["PostgresColumn", "PostgresIndex", "PostgresStaging", "PostgresType",
 
 
 def write(
-    conn: Any, run: ModelRun, df_gen: object, since: datetime | None = None, until: datetime | None = None
+    conn: Any, run: ModelRun, df_gen: object = None, since: datetime | None = None, until: datetime | None = None
 ) -> None:
     """Writes a pandas, Polars or Arrow frame, or an iterable of them, into the unit that is running on `conn`."""
     from bollhav.backend import writer

@@ -21,7 +21,7 @@ from bollhav.errors import TargetError
 from bollhav.postgres import upserts
 from bollhav.postgres.connection import settle
 from bollhav.postgres.named_sql import named_statements
-from bollhav.postgres.queries import insert_query
+from bollhav.postgres.queries import insert_query, set_zone_sql
 from bollhav.postgres.types import value_type
 
 if TYPE_CHECKING:
@@ -229,6 +229,12 @@ class PostgresBackend(Backend):
         self, table: TableName, key: Sequence[LiveColumn], rows: pa.Table, load: Callable[[], None]
     ) -> bool:
         return upserts.load_if_new(self, table, key, rows, load)
+
+    @contextmanager
+    def in_zone(self, tz: tzinfo) -> Iterator[None]:
+        with self.conn.transaction():
+            self.execute(set_zone_sql(self, tz))
+            yield
 
     def as_text(self, query: Any) -> str:
         return query.as_string(self.conn) if isinstance(query, Composable) else str(query)

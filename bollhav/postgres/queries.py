@@ -27,7 +27,7 @@ def insert_query(
     backend: PostgresBackend, table: TableName, columns: Sequence[LiveColumn], query: str, tz: tzinfo
 ) -> int:
     source = f"(\n{_CLOSING_SEMICOLON.sub('', query)}\n) AS source"
-    given = backend.result_types(f"SET LOCAL TIME ZONE {_zone(backend, tz)}; SELECT * FROM {source} LIMIT 0")
+    given = backend.result_types(f"{set_zone_sql(backend, tz)}; SELECT * FROM {source} LIMIT 0")
     values = []
     for number, column in enumerate(columns):
         if column.name not in given:
@@ -45,12 +45,13 @@ def insert_query(
         raise unfit_in_query(columns[int(refusal[1])], refusal[2]) from None
 
 
-def _zone(backend: PostgresBackend, tz: tzinfo) -> str:
+def set_zone_sql(backend: PostgresBackend, tz: tzinfo) -> str:
     """The model's zone, so that the query's own dates and zoneless times are read in it too."""
     if key := getattr(tz, "key", None):
-        return backend.dialect.text(key)
+        return f"SET LOCAL TIME ZONE {backend.dialect.text(key)}"
     offset = datetime.now(tz).utcoffset()
-    return str(offset.total_seconds() / 3600) if offset else "'UTC'"  # psycopg warns of a zone that has no name
+    hours = offset.total_seconds() / 3600 if offset else "'UTC'"  # psycopg warns of a zone that has no name
+    return f"SET LOCAL TIME ZONE {hours}"
 
 
 def _exactly(value: str, given: ValueType, wanted: ValueType, number: int) -> str:

@@ -1,7 +1,6 @@
 """Bringing a model's state up to date with its code, the clock and the run's options."""
 
 from collections.abc import Callable
-from uuid import UUID
 
 from bollhav.definition.dialect import TableName
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
@@ -19,10 +18,12 @@ def model_lock(store: StateStore, name: str) -> str:
     return f"state {store.schema} {name}"
 
 
-def prefill(store: StateStore, run: ModelRun, landed: Callable[[], Spans]) -> tuple[StateTable, TZInterval | None]:
+def prefill(
+    store: StateStore, run: ModelRun, landed: Callable[[Spans, bool], Spans] | None = None
+) -> tuple[StateTable, TZInterval | None]:
     """Registers the model and gives each unit in scope a row. Returns its table and that scope.
 
-    `landed` says what stateless runs have loaded; a new state starts with that applied.
+    `landed` is given the time that gets new rows, and whether they are the first. What it returns starts as applied.
     """
     name, description = run.model.name, _describe(run)
     store.ensure()
@@ -47,9 +48,9 @@ def prefill(store: StateStore, run: ModelRun, landed: Callable[[], Spans]) -> tu
         survey = table.survey(entry)
         changes = changes_for(run, survey.progress, foreign=survey.disturbed)
         _apply(table, run, changes, survey)
-        if not changes.redo and changes.fill:
-            for span in landed():
-                _adopt(table, span, changes.fill, run.run_id)
+        if landed and changes.fill and not changes.redo:
+            for span in landed(changes.fill, not survey.progress.filled):
+                table.mark_applied(span, run.run_id)
         if not (entry and entry.ours and entry.seen_lately and entry.description == description):
             store.register(name, place, description)
         store.save_progress(name, changes.progress, survey.rows_deleted)
@@ -104,9 +105,3 @@ def _apply(table: StateTable, run: ModelRun, changes: Changes, survey: Survey) -
         # Time that state has known before may have had rows, which a torch or a person removed.
         reload = changes.clear or span.start < (survey.progress.horizon or ALL_TIME.start)
         table.add(bounds[:-1], bounds[1:], run.run_id, temporality, reload=reload)
-
-
-def _adopt(table: StateTable, landed: TZInterval, fill: Spans, run_id: UUID) -> None:
-    for span in fill:
-        if shared := span & landed:
-            table.mark_applied(shared, run_id)

@@ -104,8 +104,8 @@ class StateTable:
     def reopen(self, span: TZInterval, run_id: UUID, statuses: Iterable[Status] = Status) -> None:
         self.run("reopen", span.start, span.end, run_id, _values(statuses))
 
-    def mark_applied(self, span: TZInterval, run_id: UUID) -> int:
-        return int(self.run("mark_applied", span.start, span.end, run_id)[0][0])
+    def mark_applied(self, span: TZInterval, run_id: UUID, *, first_loads: bool = False) -> int:
+        return int(self.run("mark_applied", span.start, span.end, run_id, first_loads)[0][0])
 
     def mark_blocked(self, span: TZInterval, run_id: UUID, reason: str) -> None:
         self.run("mark_blocked", span.start, span.end, run_id, reason)

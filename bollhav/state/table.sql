@@ -61,10 +61,12 @@ UPDATE {table} SET status = 'pending', run_id = $3, blocked_reason = NULL, appli
 WHERE status = ANY ($4::text[]) AND {overlapping}
 
 -- name: mark_applied
+-- With $4, not the units that somebody has asked for again, or is running.
 WITH marked AS (
     UPDATE {table} SET status = 'applied', run_id = $3, blocked_reason = NULL, applied_at = clock_timestamp(),
                        started_at = clock_timestamp(), receipt = NULL
     WHERE status IN ('pending', 'running', 'blocked', 'error') AND {within}
+      AND NOT ($4 AND (reload OR status = 'running'))
     RETURNING model_name
 )
 SELECT count(*), CASE WHEN count(*) > 0 THEN pg_notify('{channel}', min(model_name)) END::text FROM marked

@@ -7,7 +7,7 @@ from tests.kit import day, failing_on
 
 
 def receipts(db):
-    return db.sql("SELECT COUNT(*) FROM s.z_bollhav_receipts")[0][0]
+    return db.sql("SELECT COUNT(*) FROM s.z_bollhav_receipts WHERE scope <> 'applied'")[0][0]
 
 
 def test_a_stateless_retry_appends_only_what_is_missing(db):

@@ -91,7 +91,7 @@ def test_contracts_gate_across_pipelines_and_may_leave_out_the_catalog(dw):
 
 
 def test_a_name_that_fits_two_models_is_an_error(dw):
-    dw.load(model("up"), model("up", target={"catalog": "other"}, state=model().state), tags="[dw]")
+    dw.load(model("up"))
     dw.load(model("up", target={"catalog": "other"}))
     assert "fits dw.s.up and other.s.up" in dw.error(model("down", upstream=[Source("s.up", contract=EXISTS)]))
 

@@ -105,6 +105,13 @@ def test_we_take_over_across_a_clock_change(dw, run, until):
         assert set(dw.state(name)) == {"applied"}
 
 
+def test_state_that_they_cut_in_the_zone_of_the_begin_is_not_taken_for_utc(dw, run, tmp_path):
+    (tmp_path / "src/models/all.py").write_text(MODELS.replace(", tz=TZ", ""))
+    run(NAMESAKE, "[up]", "10-26", "Europe/Stockholm")
+    with pytest.raises(AssertionError, match="give TimeChunking that zone"):
+        run(sys.executable, "[up]", None, "Europe/Stockholm")
+
+
 def test_they_go_on_after_we_have_crossed_a_clock_change(dw, run):
     run(NAMESAKE, "[up]", "10-26", "Europe/Stockholm")
     run(sys.executable, "[up]", "10-29", "Europe/Stockholm")

@@ -47,7 +47,7 @@ def test_a_role_that_cannot_create_works_once_the_objects_exist(any_dw):
 
 def test_waiting_for_a_lock_has_a_limit_that_the_user_can_choose(dw):
     seen = []
-    asks = model(read=lambda run, interval: seen.append(run.conn.execute("SHOW lock_timeout").fetchone()[0]))
+    asks = model(read=lambda run, interval: seen.append(run.conn.execute("SHOW lock_timeout").fetchone()[0]) or [])
     dw.load(asks, now=day(1))
     Warehouse(make_conninfo(dw.dsn, options="-c lock_timeout=3s")).load(asks, now=day(2))
     assert seen == ["10min", "3s"]

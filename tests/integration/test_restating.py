@@ -14,7 +14,8 @@ HOUR = {"since": "2024-01-02T05:00", "until": "2024-01-02T06:00"}
 
 
 def table(name, chunk="@daily", *upstream, **keywords):
-    return model(name, chunk, upstream=upstream, target={"write_mode": WriteMode.RECREATE_PARTITION}, **keywords)
+    target = {"write_mode": WriteMode.RECREATE_PARTITION} if chunk else {}
+    return model(name, chunk, upstream=upstream, target=target, **keywords)
 
 
 MODELS = [

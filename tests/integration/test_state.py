@@ -57,7 +57,7 @@ def test_a_unit_that_raises_leaves_no_rows_and_succeeds_on_the_next_run(any_dw):
 
 def test_a_unit_is_running_while_its_body_runs(any_dw):
     seen = []
-    any_dw.load(model(read=lambda run, interval: seen.append(any_dw.state())), now=day(2))
+    any_dw.load(model(read=lambda run, interval: seen.append(any_dw.state()) or []), now=day(2))
     assert seen == [["running", "pending"], ["applied", "running"]]
 
 
@@ -262,7 +262,7 @@ def test_state_lives_at_state_dsn(dsn, postgres):
     dw = Warehouse(dsn, postgres.create_database())
     dw.load(model())
     assert dw.sql("SELECT to_regnamespace('z_bollhav')") == [(None,)]
-    assert dw.sql("SELECT count(*) FROM s.z_bollhav_receipts") == [(0,)]
+    assert dw.sql("SELECT count(*) FROM s.z_bollhav_receipts WHERE scope <> 'applied'") == [(0,)]
 
 
 def test_an_unreachable_state_store_is_an_error_and_no_fall_back(dsn):
@@ -296,7 +296,7 @@ def test_a_row_left_running_by_a_crash_is_recovered(dw):
 
 
 def test_a_time_budget_stops_between_units(dw):
-    slow = model(read=lambda run, interval: run.conn.execute("SELECT pg_sleep(0.6)") and None)
+    slow = model(read=lambda run, interval: run.conn.execute("SELECT pg_sleep(0.6)") and [])
     report = dw.load(slow, model("z"), time_budget=0.5)
     assert dw.state() == ["applied", "pending", "pending"]
     assert report["dw.s.z"].held == "the time budget is spent"
@@ -343,6 +343,7 @@ def test_a_worker_that_keeps_up_takes_what_another_unblocks(dw):
     def slow(run, interval):
         upstream_started.set()
         run.conn.execute("SELECT pg_sleep(0.5)")
+        return []
 
     def needs_two_workers(run, interval):
         downstream_meets.wait()

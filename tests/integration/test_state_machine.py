@@ -34,6 +34,8 @@ class Reference:
             scope = range(self.today - 1 if mode is StateMode.BULLDOZER else 0, self.today)
         status = self.status[name]
         if mode is StateMode.TORCH:
+            if bounds and self.landed[name].total():
+                return  # refused, as it would forget what else was appended
             status.clear()
         if name == "up":
             self.horizon = self.today

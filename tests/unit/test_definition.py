@@ -84,6 +84,11 @@ def test_defaults():
     assert (Batch().size, TimeChunking().chunk, TimeChunking().rigidity) == (20_000, "@daily", Rigidity.RIGID)
 
 
+def test_defaults_may_be_spelt_out_as_nothing():
+    it = Model(Target("t", schema="", columns=None), tagging=None, tags=None, upstream=[Source("s.a", type=None)])
+    assert (it.name, it.tags, it.ref("a")) == ("t", {"t", "all"}, '"s"."a"')
+
+
 def test_a_pytz_zone_cuts_like_any_other():
     assert TimeChunking(tz=pytz.timezone("Europe/Stockholm")).grid.floor(BEGIN) == day(0, hours=-1)
 

@@ -47,6 +47,7 @@ def test_options_survive_the_environment():
         ({"RUN_SINCE": "03/04/2026"}, "ambiguous"),
         ({"RUN_SINCE": "yesterday"}, "not an ISO 8601"),
         ({"TAGS": "r:[all]", "LATEST_ENABLED": "true"}, "contradicts"),
+        ({"TABLE_SUFFIX": "dev"}, "use SCHEMA_SUFFIX"),
         ({"DRY_RUN": "maybe"}, "DRY_RUN='maybe': use true or false"),
         ({"STATE_MODE": "flame"}, "use discover, bulldozer or torch"),
         ({"STATE_MARK_APPLIED": "true", "STATE_DISABLED": "true"}, "contradicts"),

@@ -12,11 +12,14 @@ import pyarrow as pa
 import pytest
 
 from bollhav import mssql
-from bollhav.backend import base, receipts, tables, writer
+from bollhav.backend import base, checking, partition, receipts, stage, tables, writer
 from bollhav.backend.frames import conform
 from bollhav.backend.receipts import LANDED, Receipts
 from bollhav.backend.value_types import LiveColumn
 from bollhav.definition.dialect import TableName
+from bollhav.engine import adoption
+from bollhav.errors import StateError
+from bollhav.intervals import Spans
 from bollhav.model import Check, ModelRun, TZInterval, WriteMode
 from bollhav.mssql import MssqlColumn, MssqlIndex, MssqlStaging, MssqlType, catalog
 from bollhav.mssql.backend import MssqlBackend
@@ -95,7 +98,8 @@ def load_in_every_way(backend):
         index = MssqlIndex(NAME, ["at"], unique=True, filter="at IS NOT NULL", included=[NAME])
         target = {"schema": NAME, "columns": COLUMNS, "indexes": [index], "write_mode": mode, "staging": staging}
         run = ModelRun(model(NAME, target={**target, **flags}, time={"tz": STOCKHOLM}, checks=checks))
-        writer.write(backend, run, [{"at": day(0), NAME: "a "}], day(0), day(1))
+        if not flags:
+            writer.write(backend, run, [{"at": day(0), NAME: "a "}], day(0), day(1))
         live = backend.describe(run.model.target.table)
         for empties in (False, True):
             unit = writer.UnitWriter(backend, run, live, WINDOW, empties)
@@ -124,6 +128,9 @@ def do_the_rest(backend):
     proof.cover(LANDED, WINDOW, once=False)
     backend.commit("SELECT 1")
     proof.landed(WINDOW)
+    proof.record_applied(Spans([WINDOW]))
+    with pytest.raises(StateError, match="has rows already"):
+        adoption.already_there(backend, proof, ModelRun(wider), Spans([WINDOW]), state_is_new=True)
     proof.forget_old_runs(datetime.now(UTC))
     proof.forget_all()
 
@@ -155,7 +162,19 @@ def test_every_statement_of_the_backend_parses(monkeypatch):
         batches += driver.batches
     assert parse(dict.fromkeys(batches)) is None
 
-    modules = (mssql.backend, mssql.queries, catalog, base, receipts, tables, writer)
+    modules = (
+        mssql.backend,
+        mssql.queries,
+        catalog,
+        base,
+        receipts,
+        tables,
+        writer,
+        stage,
+        partition,
+        checking,
+        adoption,
+    )
     assert set().union(*map(lines_that_send_sql, modules)) - callers == set(), "this test sends nothing from there"
 
 
