@@ -1,9 +1,13 @@
 """A side table that holds rows on their way to the target."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 from uuid import uuid4
 
 from bollhav.backend.base import ARRIVAL, Backend
+from bollhav.backend.keys import DistinctKeys
 from bollhav.backend.tables import ensure_schema
 from bollhav.backend.value_types import LiveColumn
 from bollhav.definition.dialect import TableName
@@ -11,9 +15,12 @@ from bollhav.definition.model import Model
 from bollhav.definition.target import WriteMode, with_suffix
 from bollhav.errors import DataError
 
+if TYPE_CHECKING:
+    import pyarrow as pa
+
 
 class Stage:
-    def __init__(self, backend: Backend, model: Model, columns: Sequence[LiveColumn]) -> None:
+    def __init__(self, backend: Backend, model: Model, columns: Sequence[LiveColumn], merges_on_key: bool) -> None:
         self._backend, self._model, self._columns = backend, model, columns
         target, staging = model.target, model.target.staging
         schema = target.table.schema
@@ -25,7 +32,18 @@ class Stage:
         name = TableName(schema, backend.dialect.own_name(prefix, uuid4().hex[:12]))
         self.table = backend.create_stage(name, columns, staging)
         self.quoted = backend.dialect.table(self.table)
-        self.row_count = 0
+        self._row_count = 0
+        self._keys = DistinctKeys(target.merge_key if merges_on_key else ())
+
+    def received(self, rows: pa.Table | int) -> None:
+        """Takes note of a frame that went in, or of the number of rows that a query added."""
+        if isinstance(rows, int):
+            self._row_count += rows
+            self._keys.certain = False
+        else:
+            self._row_count += rows.num_rows
+            if self._keys.certain:
+                self._keys.add(rows)
 
     def refuse_null_keys(self) -> None:
         for name in self._model.target.merge_key:
@@ -37,7 +55,7 @@ class Stage:
         key = self._backend.names(self._model.target.merge_key)
         # Keys seldom repeat, and finding that out is much quicker than ranking the rows.
         repeats = f"SELECT 1 FROM {self.quoted} GROUP BY {key} HAVING COUNT(*) > 1"
-        if self._backend.rows(f"SELECT 1 WHERE EXISTS ({repeats})"):
+        if not self._keys.certain and self._backend.rows(f"SELECT 1 WHERE EXISTS ({repeats})"):
             self._backend.execute(
                 f"DELETE FROM {self.quoted} WHERE {ARRIVAL} IN (SELECT {ARRIVAL} FROM (SELECT {ARRIVAL}, ROW_NUMBER() "
                 f"OVER (PARTITION BY {key} ORDER BY {ARRIVAL} DESC) AS place FROM {self.quoted}) AS ranked "
@@ -48,9 +66,9 @@ class Stage:
         backend, target = self._backend, self._model.target
         backend.hide_changes(target.table)
         if self._model.write_mode is WriteMode.UPSERT_NO_DELETE:
-            backend.upsert(target.table, self.table, self._columns, target.merge_key, self.row_count)
+            backend.upsert(target.table, self.table, self._columns, target.merge_key, self._row_count)
         else:
             table, names = backend.dialect.table(target.table), backend.names([it.name for it in self._columns])
             backend.execute(f"INSERT INTO {table} ({names}) SELECT {names} FROM {self.quoted}")
         if not (target.staging and target.staging.keep_after_apply):
-            backend.drop_stage(self.table, self.row_count)
+            backend.drop_stage(self.table, self._row_count)

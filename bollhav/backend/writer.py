@@ -108,7 +108,7 @@ class UnitWriter:
                 raise DataError(f"{self.model.name}: {error}") from None
             self.row_count += count
             if stage:
-                stage.row_count += count
+                stage.received(count)
                 if self._replaces_window:
                     self.partition.refuse_outsiders_in(stage.table)
                 if self._merges_on_key:
@@ -182,11 +182,11 @@ class UnitWriter:
             if backend.load_if_new(table, key, rows, load):
                 return None
         stage = self._staged()
-        stage.row_count += rows.num_rows
+        stage.received(rows)
         return load(stage.table)
 
     def _staged(self) -> Stage:
-        self._stage = self._stage or Stage(self.backend, self.model, self.columns)
+        self._stage = self._stage or Stage(self.backend, self.model, self.columns, self._merges_on_key)
         return self._stage
 
     def _publish(self) -> None:

@@ -6,6 +6,7 @@ fails the confirmation, or already holds the receipt's key, on which its success
 deleted as soon as state says applied.
 """
 
+from collections import Counter
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
@@ -76,14 +77,15 @@ class StatefulTracker(Tracker):
         if span is None:
             return []
         rows, unread = self._open_rows(span)
-        if rows and self._adopts and self._adopt_stateless_loads(span):
-            rows, unread = self._open_rows(span)
         if self._would_empty_applied_windows(rows):
             self._table.reopen(ALL_TIME, self.run.run_id, [Status.APPLIED])
             rows, unread = self._table.rows(OPEN, span), 0
         self.report.blocked += unread
         self._passed = dict.fromkeys(self._without_unloaded_inputs(in_running_order(rows, self.one_by_one)))
         self._gate(list(self._passed), {row.window: row.blocked_reason for row in rows})
+        if self._passed and self._adopts and self._adopt_stateless_loads(span):
+            still_open = {row.window for row in self._table.rows(OPEN, span)}
+            self._passed = {unit: None for unit in self._passed if unit in still_open}
         if self._passed and not self._shared and self.run.model.is_table:
             self.receipts.ensure()
         return list(self._passed)
@@ -175,15 +177,18 @@ class StatefulTracker(Tracker):
 
     def _open_rows(self, span: TZInterval) -> tuple[list[Row], int]:
         """The open rows that are worth a look, and the number of blocked ones that are not."""
-        rows = self._table.rows(OPEN, span, limit=_SHORT_BACKLOG + 1)
-        if len(rows) <= _SHORT_BACKLOG:
-            return rows, 0
-        blocked = [row for row in rows if row.status is Status.BLOCKED]
-        if len(blocked) <= _SHORT_BACKLOG or not self._keeper.shut_from(blocked[0].window, span.end, datetime.now(UTC)):
-            return self._table.rows(OPEN, span), 0
-        others = self._table.rows([status for status in OPEN if status is not Status.BLOCKED], span)
-        self.report.waiting.add(TZInterval(blocked[0].window.start, span.end))
-        return blocked + others, self._table.count_blocked(span) - len(blocked)
+        rows = self._table.rows(OPEN, span, limit=_SHORT_BACKLOG)
+        counts, unread = Counter(row.status for row in rows), 0
+        cut_short = [status for status in OPEN if counts[status] == _SHORT_BACKLOG]
+        if Status.BLOCKED in cut_short:
+            first = next(row.window for row in rows if row.status is Status.BLOCKED)
+            if self._keeper.shut_from(first, span.end, datetime.now(UTC)):
+                cut_short.remove(Status.BLOCKED)
+                self.report.waiting.add(TZInterval(first.start, max(span.end, first.end)))
+                unread = max(0, self._table.count_blocked(span) - _SHORT_BACKLOG)
+        if cut_short:
+            rows = [row for row in rows if row.status not in cut_short] + self._table.rows(cut_short, span)
+        return rows, unread
 
     def _without_unloaded_inputs(self, units: list[TZInterval]) -> list[TZInterval]:
         """An input with no contract has no gate, but this run may know that its window is not there."""

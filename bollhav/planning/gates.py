@@ -25,7 +25,7 @@ class Gate:
 
     def reads_history(self, unit: TZInterval) -> bool:
         """Whether the unit needs the upstream from its very beginning. A unit with no window reads all of it."""
-        return self.contract in (UpstreamContract.THROUGH, UpstreamContract.WHOLE) or unit == ALL_TIME
+        return self.contract in (UpstreamContract.THROUGH, UpstreamContract.WHOLE) or unit.end == ALL_TIME.end
 
 
 class Applied(NamedTuple):

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
+from datetime import datetime
 from enum import Enum
+from operator import attrgetter
 from typing import NamedTuple
 
 from bollhav.definition.dialect import digest
@@ -168,10 +169,7 @@ def cut_anew(run: ModelRun, scope: TZInterval | None, open_rows: Iterable[Row], 
 def in_running_order(rows: Sequence[Row], one_by_one: bool) -> list[TZInterval]:
     """Oldest first, except that windows which keep failing, or killed their worker, must not starve the rest."""
     many_errors = sum(row.status is Status.ERROR for row in rows) >= FAILURES_IN_A_ROW
-    never = datetime.min.replace(tzinfo=UTC)
-
-    def place(row: Row) -> tuple[datetime, datetime]:
-        last = not one_by_one and (row.status is Status.RUNNING or (many_errors and row.status is Status.ERROR))
-        return (row.started_at or ALL_TIME.start if last else never, row.window.start)
-
-    return [row.window for row in sorted(rows, key=place)]
+    go_last = () if one_by_one else (Status.RUNNING, Status.ERROR) if many_errors else (Status.RUNNING,)
+    first = sorted((row.window for row in rows if row.status not in go_last), key=attrgetter("start"))
+    last = sorted((row.started_at or ALL_TIME.start, row.window) for row in rows if row.status in go_last)
+    return first + [window for _, window in last]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from psycopg import errors
 
+from bollhav.backend.keys import are_distinct
 from bollhav.backend.value_types import Kind, LiveColumn
 from bollhav.definition.dialect import TableName
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 _MANY_ROWS = 2000
 _HAS_MERGE = 150000
+_ROOM_TO_JOIN = "SELECT set_config(name, '128MB', true) FROM pg_settings WHERE name = 'work_mem' AND source = 'default'"
 _ORDERED = (Kind.INTEGER, Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMPTZ, Kind.TEXT, Kind.DECIMAL)
 
 
@@ -38,7 +40,7 @@ def upsert(
     differs = f"record_image_ne(ROW({names(others, 'present.')}), ROW({names(others, 'excluded.')}))"
     update = f"UPDATE SET ({names(others)}) = ROW({names(others, 'excluded.')})"
     merge = (
-        f"ANALYZE {source} ({names(key)}); MERGE INTO {target} AS present USING {source} AS excluded "
+        f"{_ROOM_TO_JOIN}; ANALYZE {source} ({names(key)}); MERGE INTO {target} AS present USING {source} AS excluded "
         f"ON ({names(key, 'present.')}) = ({names(key, 'excluded.')}) "
         + f"WHEN MATCHED AND {differs} THEN {update} " * bool(others)
         + f"WHEN NOT MATCHED THEN INSERT ({names(every)}) VALUES ({names(every, 'excluded.')})"
@@ -67,8 +69,7 @@ def load_if_new(
     )
     if backend.bound(f"SELECT 1 FROM {backend.dialect.table(table)} WHERE {within} LIMIT 1", *extremes):
         return False
-    distinct = rows.group_by([column.name for column in key], use_threads=False).aggregate([]).num_rows
-    return distinct == rows.num_rows and _unless_a_key_is_taken(backend, load)
+    return are_distinct(rows, [column.name for column in key]) and _unless_a_key_is_taken(backend, load)
 
 
 def _unless_a_key_is_taken(backend: PostgresBackend, attempt: Callable[[], object]) -> bool:

@@ -93,7 +93,7 @@ class StateTable:
         self, starts: Sequence[datetime], ends: Sequence[datetime], run_id: UUID, temporality: str, *, reload: bool
     ) -> None:
         """Adds a pending row for each pair of bounds."""
-        bounds = (starts, ends) if self.windowed else ([None], [None])
+        bounds = map(_epoch_array, (starts, ends)) if self.windowed else ("{NULL}", "{NULL}")
         self.run("fill", *bounds, self.name, run_id, temporality, reload)
         if len(starts) > _MANY_ROWS:
             self.run("analyze")  # with no statistics the planner reads a whole backlog to find its first row
@@ -112,6 +112,11 @@ class StateTable:
 
     def open_receipts(self, tokens: Collection[UUID]) -> set[UUID]:
         return {token for (token,) in self.run("open_receipts", list(tokens))}
+
+
+def _epoch_array(moments: Iterable[datetime]) -> str:
+    """Many times quicker than having the driver adapt each datetime."""
+    return "{" + ",".join(map(str, map(datetime.timestamp, moments))) + "}"
 
 
 def _rows(found: list[tuple[Any, ...]]) -> list[Row]:

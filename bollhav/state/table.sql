@@ -38,8 +38,8 @@ SELECT count(*) FROM {table} WHERE status = 'blocked' AND {overlapping}
 
 -- name: fill
 INSERT INTO {table} (model_name, run_id, temporality, status, reload, since, until)
-SELECT $3, $4, $5, 'pending', $6, since, until
-FROM unnest($1::timestamptz[], $2::timestamptz[]) AS cell (since, until)
+SELECT $3, $4, $5, 'pending', $6, to_timestamp(since), to_timestamp(until)
+FROM unnest($1::text::float8[], $2::text::float8[]) AS cell (since, until)
 
 -- name: analyze
 ANALYZE {table} (status, until)
