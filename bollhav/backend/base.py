@@ -54,6 +54,7 @@ class Backend(ABC):
     """One connection to one database. SQL is passed as final text: nothing in it is a placeholder."""
 
     database: ClassVar[Database]
+    indexes_partition_column = False  # whether `create_table` always does so itself
 
     def __init__(self, conn: Any) -> None:
         self.conn = conn
@@ -220,11 +221,11 @@ class Backend(ABC):
     ) -> None:
         """Updates and adds from a staging table of about that many rows, in which no key is NULL or repeated."""
 
-    def load_if_new(
-        self, table: TableName, key: Sequence[LiveColumn], rows: pa.Table, load: Callable[[], None]
-    ) -> bool:
-        """A short cut for an upsert: calls `load` if every key is new. False means that nothing was done."""
-        return False
+    def load_new(
+        self, table: TableName, key: Sequence[LiveColumn], rows: pa.Table, load: Callable[[pa.Table], None]
+    ) -> pa.Table:
+        """A short cut for an upsert: may `load` rows whose keys are new. Returns those that are left to merge."""
+        return rows
 
     def in_zone(self, tz: tzinfo) -> AbstractContextManager[None]:
         """For a source's connection: queries read dates and zoneless times in `tz`, where sessions have a zone."""

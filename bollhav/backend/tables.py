@@ -79,7 +79,7 @@ def create_table(backend: Backend, target: Target) -> None:
     if target.unique_key and set(target.unique_key) != set(target.primary_key):
         keys.append(f"UNIQUE ({backend.names(target.unique_key)})")
     backend.create_table(target.table, target.columns, keys)
-    for index in (*target.indexes, *_partition_index(target)):
+    for index in (*target.indexes, *(() if backend.indexes_partition_column else _partition_index(target))):
         backend.create_index(target.table, index)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from functools import partial
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from bollhav.backend.base import LiveTable
@@ -117,7 +118,7 @@ class Session:
             )
         self.units = self.tracker.owed(only)
         self._owed = set(self.units)
-        self._newest = max(self.units, default=None)
+        self._newest = max(self.units, key=attrgetter("start"), default=None)
 
     def _may_start(self, unit: TZInterval) -> bool:
         if unit not in self._owed:

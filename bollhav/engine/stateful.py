@@ -82,7 +82,8 @@ class StatefulTracker(Tracker):
             rows, unread = self._table.rows(OPEN, span), 0
         self.report.blocked += unread
         self._passed = dict.fromkeys(self._without_unloaded_inputs(in_running_order(rows, self.one_by_one)))
-        self._gate(list(self._passed), {row.window: row.blocked_reason for row in rows})
+        if self.gates:
+            self._gate(list(self._passed), {row.window: row.blocked_reason for row in rows})
         if self._passed and self._adopts and self._adopt_stateless_loads(span):
             still_open = {row.window for row in self._table.rows(OPEN, span)}
             self._passed = {unit: None for unit in self._passed if unit in still_open}

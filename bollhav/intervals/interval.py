@@ -52,6 +52,9 @@ class TZInterval:
         if self.start >= self.end:
             raise DefinitionError(f"a window must end after it starts, but got {self}")
 
+    def __hash__(self) -> int:
+        return hash(self.start)
+
     @staticmethod
     def between(since: datetime, until: datetime) -> TZInterval | None:
         """The window, or None where it would be empty."""

@@ -64,6 +64,7 @@ def _lock_sql(name: str) -> str:
 
 class MssqlBackend(Backend):
     database = Database.MSSQL
+    indexes_partition_column = True
 
     def __init__(self, conn: Any, driver: Driver | None = None) -> None:
         super().__init__(conn)

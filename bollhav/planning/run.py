@@ -154,7 +154,8 @@ class ModelRun:
 
     def for_user(self, units: Sequence[TZInterval]) -> tuple[TZInterval | None, ...]:
         """Units as users see them: in the model's zone, and None for the one unit of a model with no windows."""
-        return tuple(None if unit == ALL_TIME else unit.astimezone(self.model.tz) for unit in units)
+        tz = self.model.tz
+        return tuple(unit.astimezone(tz) for unit in units) if self.calendar else (None,) * len(units)
 
     def _host(self) -> Host:
         if self.host is None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
 
@@ -19,6 +19,7 @@ CHANNEL = "z_bollhav"  # NOTIFY carries the full name of a model whose unit was 
 OPEN = (Status.PENDING, Status.RUNNING, Status.BLOCKED, Status.ERROR)
 
 SQL = named_statements(__package__, "table.sql")
+_STATUS = {status.value: status for status in Status}
 _MANY_ROWS = 500
 _WINDOWED = {
     "overlapping": "until > $1 AND since < $2",
@@ -120,7 +121,7 @@ def _epoch_array(moments: Iterable[datetime]) -> str:
 
 
 def _rows(found: list[tuple[Any, ...]]) -> list[Row]:
-    return [Row(_window(since, until), Status(status), *rest) for since, until, status, *rest in found]
+    return [Row(_window(since, until), _STATUS[status], *rest) for since, until, status, *rest in found]
 
 
 def _values(statuses: Iterable[Status]) -> list[str]:
@@ -128,4 +129,4 @@ def _values(statuses: Iterable[Status]) -> list[str]:
 
 
 def _window(since: datetime | None, until: datetime | None) -> TZInterval:
-    return TZInterval(since, until) if since and until else ALL_TIME
+    return TZInterval(since.astimezone(UTC), until.astimezone(UTC)) if since and until else ALL_TIME

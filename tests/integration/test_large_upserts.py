@@ -11,7 +11,7 @@ from bollhav.model import StateMode, WriteMode
 from bollhav.postgres import PostgresColumn, PostgresType
 from tests.kit import Warehouse, day, model
 
-SIZE = 2500
+SIZE = 4200
 
 
 def upserting(frames, key_type=PostgresType.INTEGER, with_values=True):
@@ -36,7 +36,7 @@ frames = st.builds(
 )
 
 
-@settings(max_examples=20)
+@settings(max_examples=15)
 @given(st.lists(st.lists(frames, min_size=1, max_size=3), min_size=1, max_size=3), st.booleans(), st.booleans())
 def test_the_last_row_of_each_key_wins(postgres, units, as_text, with_values):
     dw = Warehouse(postgres.create_database())
