@@ -128,7 +128,7 @@ def _drift(backend: Backend, model: Model, live: LiveTable) -> Iterator[str]:
         elif actual and not holds(actual.type, backend.value_type(column)):
             yield (
                 f"column {column.name!r} is {column.sql_type} in the model but {actual.type.sql} in the table: "
-                f"{backend.alter_type_sql(target.table, column)}"
+                f"drop any view that reads it, and run {backend.alter_type_sql(target.table, column)}"
             )
     declared = {column.name for column in target.columns}
     for actual in live.columns.values():

@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
+from datetime import UTC
 from textwrap import indent
 
 from bollhav.cli.library import open_store, outdated_windows, selected
@@ -44,15 +45,18 @@ def status(args: Namespace) -> None:
 def errors(args: Namespace) -> None:
     options = options_from(vars(args))
     with open_store(options.schema_suffix) as store:
-        names = [entry.name for entry in selected(store, store.entries(), options.tags)] if options.tags else None
+        entries = store.entries()
+        names = [entry.name for entry in selected(store, entries, options.tags)] if options.tags else None
         found = readers.errors(store, names, run_id=args.run_id, limit=args.limit)
     if args.json:
         # Another program's rows may hold a password.
         rows = readers.plain(found)
         show_json([row | {key: printable(row[key]) for key in ("message", "traceback")} for row in rows])
         return
+    zones = {entry.name: entry.tz for entry in entries}
     for it in found:
-        window = f"  {TZInterval(it.since, it.until)}" if it.since and it.until else ""
+        tz = zones.get(it.model, UTC)
+        window = f"  {TZInterval(it.since, it.until).astimezone(tz)}" if it.since and it.until else ""
         show(f"{moment(it.created_at)}  {it.model}{window}  run {it.run_id}")
         text = it.traceback if args.traceback and it.traceback else f"{it.error_type}: {it.message}"
         show(indent(text.rstrip(), "  "))

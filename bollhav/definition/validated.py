@@ -2,6 +2,7 @@
 
 from collections import abc
 from dataclasses import fields
+from datetime import tzinfo
 from enum import Enum
 from functools import cache
 from types import UnionType
@@ -54,7 +55,7 @@ class Validated:
 def _spellings(kind: type) -> list[str]:
     if issubclass(kind, Enum) and len(kind) < 6:
         return [str(member) for member in kind]
-    return ["None" if kind is type(None) else kind.__name__]
+    return [{type(None): "None", tzinfo: "tzinfo, such as ZoneInfo('Europe/Stockholm')"}.get(kind, kind.__name__)]
 
 
 @cache

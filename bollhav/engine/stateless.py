@@ -15,7 +15,8 @@ def stateless_scope(run: ModelRun) -> TZInterval | None:
     scope = run.scope(stateful=False)
     if scope and run.calendar:
         if not run.options.backfill:
-            scope = run.calendar.looking_back(scope)
+            followed = run.follows_from and run.calendar.clip(run.follows_from(scope.start), scope.end)
+            scope = Spans([run.calendar.looking_back(scope), followed]).hull
         if run.model.target.starts_afresh:
             refuse_partial_rebuild(run, scope)
     return scope

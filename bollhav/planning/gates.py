@@ -175,7 +175,8 @@ def _never_opens(model: Model, gate: Gate, upstream: Model) -> str | None:
     if own and other and own.begin and other.begin:
         first = mine.grid.floor(own.begin)
         if gate.contract is not UpstreamContract.THROUGH and first < theirs.grid.floor(other.begin):
-            return f"before {other.begin}, where that model begins; begin this one later"
+            mend = "begin this one later" if mine.tz == theirs.tz else f"it cuts time in {theirs.tz}, this in {mine.tz}"
+            return f"before {other.begin}, where that model begins; {mend}"
     if other and other.end and not (own and own.end and mine.grid.ceil(own.end) <= theirs.grid.ceil(other.end)):
         return f"after {other.end}, where that model ends; give this one an end"
     return None

@@ -18,7 +18,7 @@ from bollhav.planning.graph import Graph, reachable
 from bollhav.planning.options import RunOptions, check_suffix
 from bollhav.planning.run import ModelRun
 from bollhav.planning.selection import Selection, select
-from bollhav.planning.windows import Calendar, Readiness
+from bollhav.planning.windows import Calendar, Readiness, reloaded_from
 
 _CLOCK_SKEW = timedelta(minutes=5)  # how far an orchestrator's clock may be ahead of a worker's
 
@@ -65,6 +65,8 @@ def plan_runs(models: Iterable[Model], options: RunOptions, now: datetime | None
     for run in runs:
         if graph.upstreams[run.model.name]:
             run.ready = partial(ready, run.model)
+        if run.model.state and run.model.state.follow_upstream:
+            run.follows_from = partial(reloaded_from, graph, run.model)
         if interval and run.model.chunking:
             _set_due_window(run, ready(run.model, interval.start), ready(run.model, interval.end))
         _resolve_window(run)

@@ -17,7 +17,10 @@ from bollhav.intervals import ALL_TIME, Spans, TZInterval
 from bollhav.planning.options import RunOptions
 from bollhav.planning.windows import Calendar
 
-_PLACEHOLDER = re.compile(r"""\{\{\s*(?:(since|until)|ref\(\s*(['"])(.+?)\2\s*\))\s*\}\}""")
+_PLACEHOLDER = re.compile(
+    r"""(?P<quoted>')?\{\{\s*(?P<bound>since|until)\s*\}\}(?(quoted)')"""  # a bound brings its own quotes
+    r"""|\{\{\s*ref\(\s*(?P<quote>['"])(?P<name>.+?)(?P=quote)\s*\)\s*\}\}"""
+)
 
 
 class Host(Protocol):
@@ -61,6 +64,7 @@ class ModelRun:
         self.window = window
         self.due: TZInterval | None = None  # its share of `options.data_interval`
         self.ready: Callable[[datetime], datetime] | None = None  # how far its inputs let it come, at an instant
+        self.follows_from: Callable[[datetime], datetime] | None = None  # where late data in its inputs may start
         self.notes: list[str] = []  # what the user should hear about this run
         self.host: Host | None = None
         self._intervals = intervals
@@ -106,9 +110,9 @@ class ModelRun:
         """Fills in `{{ since }}`, `{{ until }}` and `{{ ref('name') }}`. All other text stays as it is."""
 
         def fill(match: re.Match[str]) -> str:
-            if match[3]:
-                return self.model.ref(match[3], dialect)
-            bound = since if match[1] == "since" else until
+            if match["name"]:
+                return self.model.ref(match["name"], dialect)
+            bound = since if match["bound"] == "since" else until
             if bound is None:
                 raise DefinitionError(f"{self.model.name}: its query uses {match[0]}, but it has no window")
             return dialect.instant(bound)

@@ -1,8 +1,10 @@
 """Which stretch of time a run is about. Pure functions of a model, the options and `now`."""
 
 from datetime import UTC, datetime
+from functools import cache
 
 from bollhav.definition.model import Model
+from bollhav.definition.sources import UpstreamContract
 from bollhav.definition.timing import TimeChunking
 from bollhav.errors import DefinitionError
 from bollhav.intervals import ALL_TIME, Grid, TZInterval
@@ -65,6 +67,22 @@ class Calendar:
 
     def _up(self, moment: datetime) -> datetime:
         return moment.astimezone(UTC) if self._chunking.fluid else self.grid.ceil(moment)
+
+
+def reloaded_from(graph: Graph, model: Model, since: datetime) -> datetime:
+    """With no state: where a model must start to take in what lookback loads again, in it and in what it follows."""
+
+    @cache
+    def start_of(it: Model) -> datetime:
+        chunking, earliest = it.chunking, since
+        if chunking and chunking.lookback:
+            earliest = chunking.grid.back(chunking.grid.floor(since), chunking.lookback)
+        if it.is_view or (chunking and it.state and it.state.follow_upstream):
+            read = [up for source, up in graph.inputs(it) if source.contract is not UpstreamContract.EXISTS]
+            earliest = min([earliest, *(start_of(up) for up in read if up is not it)])
+        return chunking.grid.floor(earliest) if chunking and earliest < since else earliest
+
+    return start_of(model)
 
 
 class Readiness:

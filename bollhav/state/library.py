@@ -101,6 +101,11 @@ class Entry:
         return Grid(str(chunk)).cron if self.description.fixed_intervals else f"fluid {chunk}"
 
     @property
+    def ungated(self) -> list[str]:
+        """The models of its own project that it reads with no contract."""
+        return list(self.description.metadata.get("ungated") or ())
+
+    @property
     def gates(self) -> list[Gate]:
         declared = {it.get("name"): it for it in self.description.metadata.get("upstreams") or ()}
         return [_gate(name, declared.get(name, {}), self.name) for name in self.description.upstream]
@@ -129,6 +134,7 @@ def state_table_name(full_name: str) -> str:
 def describe(model: Model, first_window: datetime | None) -> Description:
     target, chunking, contract = model.target, model.chunking, model.contract or Contract()
     gated = [source for source in model.upstream if source.contract]
+    ungated = [model.producers.get(source.name) for source in model.upstream if not source.contract]
     rigid = not (chunking and chunking.fluid)
     metadata = {
         "catalog": target.catalog,
@@ -150,6 +156,7 @@ def describe(model: Model, first_window: datetime | None) -> Description:
             for column in target.columns
         ],
         "contract": {"begin": _iso(contract.begin), "end": _iso(contract.end)},
+        "ungated": [it.declared_name for it in ungated if it and it.declared_name != model.name],
         "first_window": _iso(first_window),
         "batching": chunking
         and {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from uuid import uuid4
 
 from bollhav.definition.names import NameIndex
@@ -44,18 +44,28 @@ def followed(store: StateStore, run: ModelRun, reopened: Mapping[str, Spans] | N
         return Spans()
     supposed = [
         reading(gate, source.windowed, span)
-        for gate, source in (with_upstreams(entry.gates, store.find) if reopened else ())
+        for gate, source in (_inputs(entry, store.find) if reopened else ())
         if source and reopened and gate.contract is not UpstreamContract.EXISTS
         for span in reopened.get(source.name, ())
     ]
     return Spans([*outdated(store, entry), *supposed])
 
 
+def _inputs(entry: Entry, find: Find, seen: frozenset[str] = frozenset()) -> Iterator[tuple[Gate, Entry | None]]:
+    """What a model reads, through views too. With no contract it is taken to read the windows that cover its own."""
+    gates = [*entry.gates, *(Gate(name, UpstreamContract.ENCAPSULATE) for name in entry.ungated)]
+    for gate, source in with_upstreams(gates, find):
+        yield gate, source
+        if source and source.is_view and source.ungated and source.name not in seen and not source.windowed:
+            behind = [(it, found) for it, found in _inputs(source, find, seen | {source.name}) if found]
+            yield from ((replace(gate, upstream=it.upstream), found) for it, found in behind)
+
+
 def _outdated(store: StateStore, entry: Entry, find: Find) -> Iterator[TZInterval]:
     table = StateTable.of(store, entry)
     if table is None or entry.is_view:
         return
-    for gate, source in with_upstreams(entry.gates, find):
+    for gate, source in _inputs(entry, find):
         if gate.contract is UpstreamContract.EXISTS or not (source_table := StateTable.of(store, source)):
             continue
         # To a model that reads its upstream whole, a window that is merely new is a change as well.
@@ -138,7 +148,7 @@ def _readers(entries: dict[str, Entry]) -> dict[str, list[tuple[Entry, Gate]]]:
     index = NameIndex(entries)
     readers = defaultdict(list)
     for entry in entries.values():
-        for gate, source in with_upstreams(entry.gates, lambda name: entries.get(index.find(name) or "")):
+        for gate, source in _inputs(entry, lambda name: entries.get(index.find(name) or "")):
             if source and not entry.is_view and gate.contract is not UpstreamContract.EXISTS:
                 readers[source.name].append((entry, gate))
     return readers

@@ -1,4 +1,4 @@
-"""The manual's samples run. A Python block that starts with `# path.py` is that file of the page's project."""
+"""The manual's samples run. A block that starts with `# path` is that file of the page's project."""
 
 import os
 import re
@@ -36,10 +36,11 @@ def shell(script, folder, dsn):
 def follow(pages, folder, dsn):
     """Writes the pages' files and runs their commands."""
     for language, code in (block for page in pages for block in blocks(page)):
-        if language == "python":
-            path = folder / re.match(r"# (\S+\.py)\n", code)[1]
+        if language in ("python", "csv"):
+            name, _, text = code.partition("\n")
+            path = folder / name.removeprefix("# ")
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(code)
+            path.write_text(text)
         elif language == "sh":
             shell(code, folder, dsn)
 
@@ -63,6 +64,7 @@ def test_models_running_and_operations(tmp_path, dsn):
         ("2026-01-01", "477.60"),
         ("2026-01-02", "477.60"),
     ]
+    assert dw.sql("SELECT (amount - target)::text FROM mart.progress") == [("27.60",)]
     assert dw.schemas() == {"raw", "mart", "z_bollhav"}
 
 

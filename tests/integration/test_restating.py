@@ -4,7 +4,7 @@ import psycopg
 import pytest
 
 from bollhav.intervals import ALL_TIME
-from bollhav.model import DefinitionError, Materialization, State, StateMode, UpstreamContract, WriteMode
+from bollhav.model import DefinitionError, Materialization, Source, State, StateMode, UpstreamContract, WriteMode
 from bollhav.state.restating import apply_reset, outdated, plan_reset
 from bollhav.state.store import StateStore
 from tests.kit import day, days, model, on
@@ -108,6 +108,34 @@ def test_follow_upstream_carries_late_data_down_the_graph_once(any_dw, mode):
     report = any_dw.load(*models, now=day(4), **mode)
     assert report["dw.s.mart"].applied == planned["dw.s.mart"].applied == days(2, 4)
     assert any_dw.load(*models, now=day(4), **mode).totals()["applied"] == 0
+
+
+def test_a_reader_with_no_contract_is_restated_too(dw, store):
+    view = model(
+        "view", None, materialization=Materialization.VIEW, query_builder="SELECT 1", upstream=[Source("s.raw")]
+    )
+    models = [table("raw"), view, table("plain", "@daily", Source("s.raw")), table("viewer", "@daily", on("view"))]
+    dw.load(*models)
+    plan = plan_reset(store, ["dw.s.raw"], **HOUR, downstream=True)
+    assert plan.reopen == {f"dw.s.{name}": days(1, 2) for name in ("raw", "plain", "viewer")}
+    dw.load(*models, tags="[raw]", state_mode=StateMode.BULLDOZER, **HOUR)
+    assert all_outdated(store) == {"plain": days(1, 2), "viewer": days(1, 2)}
+
+
+def test_with_no_state_a_follower_loads_what_lookback_reaches_in_its_inputs(dw):
+    follows = State(follow_upstream=True)
+    models = [
+        table("raw", "@hourly", time={"lookback": 30}),
+        table("clean", "@daily", on("raw"), state=follows),
+        table("mart", "@daily", Source("s.clean"), state=follows),
+        table("still", "@daily", on("raw")),
+    ]
+    report = dw.load(*models, now=day(5), data_interval=days(4, 5)[0], state_disabled=True)
+    assert [report[f"dw.s.{name}"].applied for name in ("clean", "mart", "still")] == [
+        days(2, 5),
+        days(2, 5),
+        days(4, 5),
+    ]
 
 
 def test_an_append_model_cannot_follow():

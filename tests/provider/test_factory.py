@@ -69,9 +69,10 @@ def test_a_task_knows_which_tasks_load_what_it_reads_and_whether_it_reads_their_
 
 def test_task_ids_are_legal_and_unique(project):
     models = """
-    models = [model("t"), model("t", target={"catalog": "other"}), model("a b"), model("a/b"), model("x{{ y }}")]
+    other = model("t", target={"catalog": "other", "dsn_env_var": "OTHER"})
+    models = [model("t"), other, model("a b"), model("a/b"), model("x{{ y }}")]
     """
-    ids = project.define(models, DAILY).task_ids
+    ids = project.define(models, DAILY.replace("factory()", "factory(conn_ids={'OTHER': 'other'})")).task_ids
     assert len(set(ids)) == 5
     assert {"dw.s.t", "other.s.t", "s.x___y___"} < set(ids)
 

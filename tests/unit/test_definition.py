@@ -106,6 +106,11 @@ def test_a_query_keeps_all_text_but_our_placeholders():
     )
 
 
+def test_a_bound_may_be_quoted_as_in_a_template():
+    quoted, plain = (ModelRun(model(query_builder=it)).resolve_query(BEGIN) for it in ("'{{ since }}'", "{{ since }}"))
+    assert quoted == plain
+
+
 def test_lineage_needs_no_database():
     sources = [Source("f", SourceFile("f.csv")), Source("crm", SourceApi()), Source("x", SourceHardcoded(sql="1"))]
     it = model(upstream=[on("a"), *sources, Source("raw")])
