@@ -5,6 +5,10 @@ import { query } from "./api";
 const NOTHING = { env: "", q: "", status: "", model: "", focus: "", since: "", until: "", detail: "" };
 export type View = typeof NOTHING;
 
+// Airflow 3.3 hands its frame none of a link's query, so it is taken from the window around.
+const around = window.frameElement?.ownerDocument.location.search;
+if (around && !location.search) history.replaceState(null, "", location.pathname + around);
+
 function fromUrl(): View {
   const given = new URLSearchParams(location.search);
   return Object.fromEntries(Object.keys(NOTHING).map((key) => [key, given.get(key) ?? ""])) as View;

@@ -163,6 +163,7 @@ def test_what_a_body_does_after_its_own_rollback_does_not_land(sql_server):
     def read(run, interval):
         execute(run.conn, "ROLLBACK")
         execute(run.conn, "INSERT INTO s.t (n) VALUES (1)")
+        return []
 
     assert "must not commit or roll back" in sql_server.error(sql_server.model(read=read))
     assert sql_server.rows() == []

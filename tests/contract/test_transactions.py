@@ -2,6 +2,7 @@ import signal
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -203,7 +204,7 @@ def test_stopping_a_run_ends_its_statement_and_leaves_the_window_owed(db, blocke
     assert report.ok and report.models["dw.s.t"].left
 
 
-def test_a_timeout_by_signal_interrupts_a_statement(db, blocked):
+def test_a_timeout_by_signal_interrupts_a_statement(db, blocked, request):
     if db.library == "pyodbc":
         pytest.skip("pyodbc runs no signal handler until the server has answered")
     model, waiting = blocked
@@ -213,6 +214,10 @@ def test_a_timeout_by_signal_interrupts_a_statement(db, blocked):
         time.sleep(0.3)
         signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
 
+    # A background job starts with SIGINT ignored.
+    request.addfinalizer(
+        partial(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.default_int_handler))
+    )
     threading.Thread(target=interrupt).start()
     with pytest.raises(KeyboardInterrupt):
         db.run(model)
