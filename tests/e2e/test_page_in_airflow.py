@@ -78,6 +78,7 @@ def test_only_a_user_who_may_read_assets_gets_anything(airflow):
 
 
 def test_from_the_navigation_and_from_a_task(airflow, browser):
+    follows = not version("apache-airflow-core").startswith("3.3.")  # whether the address bar follows the frame
     airflow.cli("dags", "test", "linked")
     [run] = airflow.runs("linked")
     with browser.new_page(viewport={"width": 1600, "height": 900}) as page:
@@ -89,14 +90,15 @@ def test_from_the_navigation_and_from_a_task(airflow, browser):
 
         page.get_by_role("link", name="Lineage and state").click()
         expect(frame.get_by_role("article")).to_contain_text("Nothing is owed")
-        expect(page).to_have_url(f"{airflow.url}/plugin/bollhav/team/bollhav/?env=pr7&model=dw.s.fresh&focus=lineage")
+        linked = f"{airflow.url}/plugin/bollhav/team/bollhav/?env=pr7"
+        expect(page).to_have_url(f"{linked}&model=dw.s.fresh&focus=lineage" if follows else f"{linked}&tags=fresh")
 
         page.get_by_role("link", name=re.compile("Dashboard|Home")).last.click()
         page.get_by_role("link", name="Bollhav").click()
         frame.get_by_title("dw.mart.revenue", exact=True).click()
         expect(frame.locator(".root")).to_contain_text("the payments API answered 503")
-        if version("apache-airflow-core").startswith("3.3."):
-            return  # its address bar does not follow the frame
+        if not follows:
+            return
         frame.get_by_title("dw.mart.margins", exact=True).click()
         expect(page).to_have_url(re.compile("model=dw.mart.margins$"))
         page.evaluate("history.back()")
