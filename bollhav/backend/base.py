@@ -221,11 +221,11 @@ class Backend(ABC):
     ) -> None:
         """Updates and adds from a staging table of about that many rows, in which no key is NULL or repeated."""
 
-    def load_new(
-        self, table: TableName, key: Sequence[LiveColumn], rows: pa.Table, load: Callable[[pa.Table], None]
-    ) -> pa.Table:
-        """A short cut for an upsert: may `load` rows whose keys are new. Returns those that are left to merge."""
-        return rows
+    def load_if_new(
+        self, table: TableName, key: Sequence[LiveColumn], rows: pa.Table, load: Callable[[], None]
+    ) -> bool:
+        """A short cut for an upsert: calls `load` if every key is new. False means that nothing was done."""
+        return False
 
     def in_zone(self, tz: tzinfo) -> AbstractContextManager[None]:
         """For a source's connection: queries read dates and zoneless times in `tz`, where sessions have a zone."""

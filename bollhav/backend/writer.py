@@ -171,20 +171,19 @@ class UnitWriter:
     def _load(self, rows: pa.Table) -> None:
         backend, table = self.backend, self._target.table
 
-        def load(some: pa.Table, destination: TableName = table) -> None:
-            backend.load(destination, self.columns, some, self.model.name, self.row_count)
+        def load(destination: TableName = table) -> None:
+            backend.load(destination, self.columns, rows, self.model.name, self.row_count)
 
         if not (self._stage or self._stages_whole_unit) and backend.loads_directly(self._live_now, self.columns):
             if not self._upserts:
                 backend.hide_changes(table)
-                load(rows)
-                return
+                return load()
             key = [column for column in self.columns if column.name in self._target.merge_key]
-            rows = backend.load_new(table, key, rows, load)
-        if rows.num_rows:
-            stage = self._staged()
-            stage.received(rows)
-            load(rows, stage.table)
+            if backend.load_if_new(table, key, rows, load):
+                return None
+        stage = self._staged()
+        stage.received(rows)
+        return load(stage.table)
 
     def _staged(self) -> Stage:
         self._stage = self._stage or Stage(self.backend, self.model, self.columns, self._merges_on_key)

@@ -225,10 +225,10 @@ class PostgresBackend(Backend):
     ) -> None:
         upserts.upsert(self, table, stage, columns, key, rows)
 
-    def load_new(
-        self, table: TableName, key: Sequence[LiveColumn], rows: pa.Table, load: Callable[[pa.Table], None]
-    ) -> pa.Table:
-        return upserts.load_new(self, table, key, rows, load)
+    def load_if_new(
+        self, table: TableName, key: Sequence[LiveColumn], rows: pa.Table, load: Callable[[], None]
+    ) -> bool:
+        return upserts.load_if_new(self, table, key, rows, load)
 
     @contextmanager
     def in_zone(self, tz: tzinfo) -> Iterator[None]:

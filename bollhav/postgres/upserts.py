@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _MANY_ROWS = 2000
 _HAS_MERGE = 150000
 _ROOM_TO_JOIN = "SELECT set_config(name, '128MB', true) FROM pg_settings WHERE name = 'work_mem' AND source = 'default'"
-_COUNTED = (Kind.INTEGER, Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMPTZ)
+_ORDERED = (Kind.INTEGER, Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMPTZ, Kind.TEXT, Kind.DECIMAL)
 
 
 def upsert(
@@ -53,17 +53,13 @@ def upsert(
         )
 
 
-def load_new(
-    backend: PostgresBackend,
-    table: TableName,
-    key: Sequence[LiveColumn],
-    rows: pa.Table,
-    load: Callable[[pa.Table], None],
-) -> pa.Table:
-    """Loads the rows whose keys lie beyond all that the table has in their range, and returns the others."""
-    if rows.num_rows < _MANY_ROWS or any(column.type.kind not in (*_COUNTED, Kind.TEXT) for column in key):
-        return rows
-    import pyarrow as pa
+def load_if_new(
+    backend: PostgresBackend, table: TableName, key: Sequence[LiveColumn], rows: pa.Table, load: Callable[[], None]
+) -> bool:
+    """Loads the rows straight into the table where it has none in the range of their keys."""
+    ordered = [column for column in key if column.type.kind in _ORDERED]
+    if rows.num_rows < _MANY_ROWS or ordered != list(key):
+        return False
     import pyarrow.compute as pc
 
     extremes = [extreme for column in key for extreme in pc.min_max(rows[column.name]).as_py().values()]
@@ -71,17 +67,9 @@ def load_new(
     within = " AND ".join(
         f"{name} BETWEEN ${2 * at + 1}::{sql} AND ${2 * at + 2}::{sql}" for at, (name, sql) in enumerate(types)
     )
-    [(top,)] = backend.bound(f"SELECT max({types[0][0]}) FROM {backend.dialect.table(table)} WHERE {within}", *extremes)
-    new, others, first = rows, rows.slice(0, 0), rows[key[0].name]
-    if top is not None:
-        if key[0].type.kind is Kind.TEXT:  # the server's order is not ours
-            return rows
-        is_beyond = pc.greater(first, pa.scalar(top, first.type))
-        if pc.sum(is_beyond).as_py() < _MANY_ROWS:
-            return rows
-        new, others = rows.filter(is_beyond), rows.filter(pc.invert(is_beyond))
-    loaded = are_distinct(new, [column.name for column in key]) and _unless_a_key_is_taken(backend, lambda: load(new))
-    return others if loaded else rows
+    if backend.bound(f"SELECT 1 FROM {backend.dialect.table(table)} WHERE {within} LIMIT 1", *extremes):
+        return False
+    return are_distinct(rows, [column.name for column in key]) and _unless_a_key_is_taken(backend, load)
 
 
 def _unless_a_key_is_taken(backend: PostgresBackend, attempt: Callable[[], object]) -> bool:
