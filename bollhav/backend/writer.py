@@ -66,11 +66,13 @@ class UnitWriter:
     def writing(self) -> Iterator[None]:
         """Around the unit's body: makes room first, and publishes what is staged last."""
         self._make_room()
+        outer = getattr(_this_thread, "writer", None)
         _by_connection[id(self.backend.conn)] = _this_thread.writer = self
         try:
             yield
         finally:
-            del _by_connection[id(self.backend.conn)], _this_thread.writer
+            del _by_connection[id(self.backend.conn)]
+            _this_thread.writer = outer
         if self._broken_off:
             raise self._broken_off  # the body caught it, but part of a window must not pass for all of it
         self._require_transaction()  # or the proof that the unit landed would commit by itself
@@ -222,7 +224,7 @@ def write(backend: Backend, run: ModelRun, frames: object, since: datetime | Non
         writer.replace(window or writer.unit)
         writer.write(frames)
         return
-    if hasattr(_this_thread, "writer"):
+    if getattr(_this_thread, "writer", None):
         raise TargetError(f"{model.name}: write needs the unit's data_conn; another would land outside its transaction")
     if (run.host and run.wants_state) or model.rebuilds or model.target.starts_afresh:
         raise TargetError(

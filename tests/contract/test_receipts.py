@@ -3,7 +3,7 @@ import pytest
 from bollhav.model import State, StateMode
 from bollhav.state.claims import Claims
 from tests.contract.kit import APPEND
-from tests.kit import day, failing_on
+from tests.kit import day, days, failing_on
 
 
 def receipts(db):
@@ -67,3 +67,9 @@ def test_state_adopts_what_stateless_runs_appended(hybrid):
     hybrid.load(hybrid.model())
     hybrid.load(hybrid.model(state=State()))
     assert hybrid.values("at") == [day(0), day(1), day(2)]
+
+
+def test_with_no_postgres_stateful_models_run_stateless_and_the_run_says_so_once(sql_server, caplog):
+    report = sql_server.load(*(sql_server.model(name, state=State()) for name in "ab"))
+    assert [model.applied for model in report.models.values()] == [days(2, 3)] * 2
+    assert caplog.text.count("run stateless") == 1

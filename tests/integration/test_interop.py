@@ -7,10 +7,14 @@ from datetime import UTC, datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+import psycopg
 import pytest
 
+from bollhav.model import TZInterval, UpstreamContract
+from bollhav.planning.gates import Gate
 from bollhav.state import readers
 from bollhav.state.store import StateStore
+from bollhav.state.watching import verdicts
 
 NAMESAKE = Path(os.environ.get("BOLLHAV_TEST_NAMESAKE", ".venv-namesake/bin/python")).absolute()
 pytestmark = pytest.mark.skipif(not NAMESAKE.exists(), reason="`make test` installs the PyPI bollhav for this")
@@ -139,3 +143,12 @@ def test_the_readers_read_a_schema_that_only_they_wrote(conn, run):
     assert [(it.status.value, it.units) for it in readers.timeline(store, "up")] == [("applied", 2), ("pending", 6)]
     assert [it.contract.value for it in readers.lineage(store).edges] == ["encapsulate"]
     assert readers.outdated_models(store) == readers.errors(store) == []
+
+
+def test_the_sensor_judges_their_state_with_no_right_to_write(dsn, run):
+    run(NAMESAKE, "[up]", "10-26")
+    loaded, owed = (TZInterval(*(datetime(2024, 10, at + it, tzinfo=UTC) for it in (0, 1))) for at in (25, 26))
+    with psycopg.connect(dsn, autocommit=True, options="-c default_transaction_read_only=on") as conn:
+        for contract in (UpstreamContract.EXACT, UpstreamContract.ENCAPSULATE, UpstreamContract.THROUGH):
+            found = verdicts(StateStore(conn), Gate("s.up", contract), [[loaded], [owed]], datetime.now(UTC))
+            assert [not it.unmet for it in found] == [True, False]

@@ -12,7 +12,7 @@ import psycopg
 import pytest
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
-from bollhav.model import Source, StateMode, UpstreamContract, WriteMode
+from bollhav.model import Source, Staging, StateMode, UpstreamContract, WriteMode
 from harness.postgres import free_port
 from tests.kit import KEYED, Warehouse, day, days, model, on, one_row
 
@@ -148,3 +148,19 @@ def test_any_name_stays_text(any_dw, name):
 def test_a_minutely_contract_from_1970_is_refused_before_anything_is_written(dw):
     assert "more than 1,000,000 windows" in dw.error(model(chunk="@minutely", begin=day(-19723)))
     assert dw.sql("SELECT count(*) FROM z_bollhav.library") == [(0,)]
+
+
+@pytest.mark.parametrize("staging", [None, Staging(), Staging("side", "temp_")])
+def test_staging_touches_no_table_of_the_users_or_of_another_worker(dw, staging):
+    dw.sql(
+        "CREATE SCHEMA s; CREATE SCHEMA side; CREATE TABLE s.temp_t AS SELECT 7; CREATE TABLE side.temp_t AS SELECT 7"
+    )
+    target = {**UPSERT, "staging": staging}
+
+    def while_another_worker_runs(run, interval):
+        yield one_row(run, interval)
+        assert Warehouse(dw.dsn).load(model(target=target))["dw.s.t"].applied == days(1, 3)
+
+    dw.load(model(target=target, read=while_another_worker_runs))
+    assert dw.loaded() == [day(0), day(1), day(2)]
+    assert dw.sql("TABLE s.temp_t UNION ALL TABLE side.temp_t") == [(7,), (7,)]
