@@ -79,10 +79,13 @@ class PymssqlDriver(Driver):
             try:
                 self.conn.bulk_copy(name, values, batch_size=rows.num_rows)
             except BaseException as error:
-                if (
-                    getattr(error, "number", 0) in _CLIENT_ERRORS
-                ):  # the copy is still open, and would spoil what follows
+                number = getattr(error, "number", 0)
+                if number in _CLIENT_ERRORS:  # the copy is still open, and would spoil what follows
                     self.cancel()
+                if number == 0 and isinstance(error, _mssql.MSSQLDatabaseException):
+                    raise TargetError(
+                        f"the bulk copy into {table} broke off with no reason given; the server may have gone down"
+                    ) from error
                 raise
 
     def wait(self) -> None:

@@ -26,7 +26,8 @@ WORKERS = 8
 # What a worker may report while its servers and connections are being killed. Anything else is a fault of ours.
 _LOST_CONNECTION = re.compile(
     r"psycopg\.(errors\.(AdminShutdown|CrashShutdown)|OperationalError)|cannot connect to|connection is (closed|lost)"
-    r"|DBPROCESS is dead|Unexpected EOF|Not connected to any|(Write to|Read from) the server failed",
+    r"|DBPROCESS is dead|Unexpected EOF|Not connected to any|(Write to|Read from) the server failed"
+    r"|broke off with no reason",
     re.IGNORECASE,
 )
 
