@@ -41,7 +41,8 @@ class Column(Validated):
     @property
     def sql_type(self) -> str:
         """The type as DDL spells it, with its length or precision."""
-        raise NotImplementedError
+        sizes = [str(size) for size in (self.length, self.precision, self.scale) if size is not None]
+        return f"{self.data_type.value}({','.join(sizes)})" if sizes else str(self.data_type.value)
 
     @property
     def can_be_key(self) -> bool:

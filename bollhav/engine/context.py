@@ -5,12 +5,13 @@ from __future__ import annotations
 import threading
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from bollhav.backend.base import Backend
 from bollhav.engine.connections import Connections
 from bollhav.engine.observer import Observer
-from bollhav.engine.report import ModelReport, RunReport
+from bollhav.engine.report import Failure, ModelReport, RunReport
 from bollhav.planning.options import RunOptions
 from bollhav.planning.run import ModelRun
 
@@ -27,7 +28,7 @@ class RunContext:
         self.report = RunReport()
         self.unrecorded: dict[str, Unrecorded] = {}
         self.sessions: dict[tuple[str, int], Session] = {}  # by model and id of the data connection
-        self.current = threading.local()  # `backend` is that of the thread's innermost session
+        self._current = threading.local()  # `backend` is that of the thread's innermost session
         self._stores: dict[int, StateStore] = {}
         self._said: set[str] = set()
         self._stopped = False
@@ -45,6 +46,20 @@ class RunContext:
         if text not in (notes := self.report_of(run).notes):
             notes.append(text)
             self.observer.note(f"{run.model.name}: {text}")
+
+    def fail(self, run: ModelRun, failure: Failure) -> None:
+        report = self.report_of(run)
+        report.failures.append(failure)
+        self.observer.failed(report, failure)
+
+    @contextmanager
+    def targeting(self, backend: Backend) -> Iterator[None]:
+        """Makes this the connection that `run.conn` gives, in this thread."""
+        outer, self._current.backend = getattr(self._current, "backend", None), backend
+        try:
+            yield
+        finally:
+            self._current.backend = outer
 
     def store(self, backend: Backend) -> StateStore:
         from bollhav.state.store import StateStore
@@ -76,4 +91,4 @@ class RunContext:
     def backend(self, run: ModelRun, dsn_env_var: str | None) -> Backend:
         if dsn_env_var:
             return self.connections.get(dsn_env_var)
-        return getattr(self.current, "backend", None) or self.connections.target(run.model)
+        return getattr(self._current, "backend", None) or self.connections.target(run.model)

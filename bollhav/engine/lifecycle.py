@@ -54,8 +54,7 @@ def run_model(
         report.held = "another runner holds it"
         raise
     except Exception as error:
-        report.failures.append(Failure.of(None, error))
-        context.observer.failed(report, report.failures[-1])
+        context.fail(run, Failure.of(None, error))
     finally:
         report.seconds += time.perf_counter() - started
         if not again or len(report.applied) + len(report.failures) > done_before:
@@ -144,8 +143,5 @@ def _work_through(session: Session, work: Callable[[Session], Any]) -> Any:
                 session.execute(unit, session.build_view)
         else:
             run.intervals = run.for_user(session.units)
-        outer, context.current.backend = getattr(context.current, "backend", None), tracker.data
-        try:
+        with context.targeting(tracker.data):
             return work(session)
-        finally:
-            context.current.backend = outer

@@ -58,8 +58,7 @@ def plan(context: RunContext, runs: Sequence[ModelRun]) -> RunReport:
         try:
             _plan_one(context, run)
         except BollhavError as error:
-            report.failures.append(Failure.of(None, error))
-            context.observer.failed(report, report.failures[-1])
+            context.fail(run, Failure.of(None, error))
         context.observer.model_finished(report, replace(context.options, dry_run=True, dry_state=False))
     context.observer.run_finished(context.report, replace(context.options, dry_run=True, dry_state=False))
     return context.report

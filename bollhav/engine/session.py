@@ -87,8 +87,7 @@ class Session:
         self._data.replace_view(table, self._data.as_text(self.run.resolve_query()))
 
     def record(self, failure: Failure) -> None:
-        self._report.failures.append(failure)
-        self.context.observer.failed(self._report, failure)
+        self.context.fail(self.run, failure)
         self.tracker.fail(failure)
 
     def _prepare(self, only: TZInterval | None) -> None:
@@ -185,20 +184,16 @@ class Session:
         model, scope = self._model, self.tracker.scope
         empties = model.rebuilds or (model.target.starts_afresh and scope is not None and unit.start == scope.start)
         writer = UnitWriter(self._data, self.run, self._live, unit, empties)
-        outer = getattr(self.context.current, "backend", None)
-        self.context.current.backend = self._data
         try:
             self._data.begin(self.tracker.row_lock(writer.lock))
             if empties and model.target.starts_afresh:
                 self.tracker.receipts.forget_all()
-            with writer.writing():
+            with self.context.targeting(self._data), writer.writing():
                 result = body(writer)
             self.tracker.commit(unit)
         except BaseException:
             self._data.rollback()
             raise
-        finally:
-            self.context.current.backend = outer
         for warning in writer.warnings:
             self.context.note(self.run, f"{unit.astimezone(model.tz)}: {warning}" if model.batching else warning)
         return result, writer.row_count

@@ -50,10 +50,8 @@ class MssqlColumn(Column):
 
     @property
     def sql_type(self) -> str:
-        sizes = [str(size) for size in (self.length, self.precision, self.scale) if size is not None]
-        if not sizes and self.data_type.value.endswith(("VARCHAR", "VARBINARY")):
-            sizes = ["MAX"]
-        return f"{self.data_type.value}({','.join(sizes)})" if sizes else self.data_type.value
+        declared = super().sql_type
+        return f"{declared}(MAX)" if declared.endswith(("VARCHAR", "VARBINARY")) else declared
 
     @property
     def can_be_key(self) -> bool:

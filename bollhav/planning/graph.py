@@ -1,7 +1,6 @@
 """The models of a project and the edges between them."""
 
 from collections.abc import Iterable, Mapping
-from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
 from bollhav.definition.model import Model, qualified_name
@@ -31,14 +30,6 @@ class Graph:
             self.order = list(TopologicalSorter(dict(sorted(self.upstreams.items()))).static_order())
         except CycleError as error:
             raise DefinitionError(f"these models form a cycle: {' → '.join(error.args[1])}") from None
-
-    @cached_property
-    def downstreams(self) -> Mapping[str, list[str]]:
-        consumers: dict[str, list[str]] = {name: [] for name in self.models}
-        for name, producers in self.upstreams.items():
-            for producer in producers:
-                consumers[producer].append(name)
-        return consumers
 
     def find(self, name: str) -> Model | None:
         return self.models.get(self._names.find(name) or "")

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from bollhav.errors import DefinitionError, did_you_mean
 from bollhav.planning.graph import reachable
@@ -55,6 +56,14 @@ class _Parser:
         self.unknown: list[str] = []
         self.marked_for_reload: set[str] = set()
 
+    @cached_property
+    def downstreams(self) -> Mapping[str, list[str]]:
+        consumers = defaultdict(list)
+        for name, producers in self.upstreams.items():
+            for producer in producers:
+                consumers[producer].append(name)
+        return consumers
+
     def groups(self) -> Selection:
         names: set[str] = set()
         reloads: set[str] = set()
@@ -101,11 +110,7 @@ class _Parser:
             matched = self.tag()
         around = reachable(matched, self.upstreams) if with_upstreams else matched
         if self.take("+"):
-            downstreams = defaultdict(list)
-            for name, producers in self.upstreams.items():
-                for producer in producers:
-                    downstreams[producer].append(name)
-            around = around | reachable(matched, downstreams)
+            around = around | reachable(matched, self.downstreams)
         return self.prefixed(around & self.everything, negate, reload)
 
     def tag(self) -> set[str]:

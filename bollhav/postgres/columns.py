@@ -85,11 +85,6 @@ class PostgresColumn(Column):
     _: KW_ONLY
     data_type: PostgresType = PostgresType.TEXT
 
-    @property
-    def sql_type(self) -> str:
-        sizes = [str(size) for size in (self.length, self.precision, self.scale) if size is not None]
-        return f"{self.data_type.value}({','.join(sizes)})" if sizes else self.data_type.value
-
     def _validate(self) -> None:
         super()._validate()
         if self.data_type.name.endswith("SERIAL"):

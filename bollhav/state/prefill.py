@@ -28,13 +28,7 @@ def prefill(
     name, description = run.model.name, _describe(run)
     store.ensure()
     entry = store.entry(name)
-    if (
-        entry
-        and entry.ours
-        and entry.seen_lately
-        and entry.description == description
-        and (table := StateTable.of(store, entry))
-    ):
+    if entry and _is_current(entry, description) and (table := StateTable.of(store, entry)):
         survey = table.survey(entry)
         changes = changes_for(run, survey.progress, foreign=survey.disturbed)
         if changes.progress == entry.progress and not (changes.reopen or changes.recut or survey.disturbed):
@@ -51,7 +45,7 @@ def prefill(
         if landed and changes.fill and not changes.redo:
             for span in landed(changes.fill, not survey.progress.filled):
                 table.mark_applied(span, run.run_id)
-        if not (entry and entry.ours and entry.seen_lately and entry.description == description):
+        if not (entry and _is_current(entry, description)):
             store.register(name, place, description)
         store.save_progress(name, changes.progress, survey.rows_deleted)
     return table, changes.scope
@@ -79,6 +73,10 @@ def preview(store: StateStore, run: ModelRun) -> tuple[list[Row], Changes]:
     for span in changes.fill:
         rows += [Row(unit, Status.PENDING) for unit in (run.calendar.grid.cut(span) if run.calendar else [span])]
     return [row for row in rows if row.window.overlaps(changes.scope)], changes
+
+
+def _is_current(entry: Entry, description: Description) -> bool:
+    return entry.ours and entry.seen_lately and entry.description == description
 
 
 def _describe(run: ModelRun) -> Description:
