@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from airflow_provider_bollhav.assets import applied_asset as applied_asset
     from airflow_provider_bollhav.assets import model_asset as model_asset
-    from airflow_provider_bollhav.factory import BollhavDagFactory as BollhavDagFactory
+    from airflow_provider_bollhav.dags.factory import BollhavDagFactory as BollhavDagFactory
     from airflow_provider_bollhav.hooks.mssql import BollhavMsSqlHook as BollhavMsSqlHook
     from airflow_provider_bollhav.hooks.postgres import BollhavPostgresHook as BollhavPostgresHook
     from airflow_provider_bollhav.hooks.state import BollhavStateHook as BollhavStateHook
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 # Imported on first use: the hooks bring database drivers, which parsing a DAG must not pay for.
 _MODULES = {
     "BollhavAppliedTrigger": "triggers.applied",
-    "BollhavDagFactory": "factory",
+    "BollhavDagFactory": "dags.factory",
     "BollhavMsSqlHook": "hooks.mssql",
     "BollhavOperator": "operators.run",
     "BollhavPostgresHook": "hooks.postgres",

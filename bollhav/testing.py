@@ -8,7 +8,6 @@ from functools import partial
 from typing import Any
 from uuid import uuid4
 
-from bollhav.backend.base import Backend
 from bollhav.definition.model import Model, qualified_name
 from bollhav.definition.names import NameIndex
 from bollhav.definition.target import Target, WriteMode
@@ -22,6 +21,7 @@ from bollhav.planning.options import Bound, RunOptions, read_bound
 from bollhav.planning.planner import plan_runs
 from bollhav.planning.run import ModelRun
 from bollhav.planning.selection import literal
+from bollhav.writing.backend import Backend
 
 __all__ = ["load_window"]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from airflow.providers.microsoft.mssql.hooks.mssql import MsSqlHook
 
-from airflow_provider_bollhav.connections import hide
+from airflow_provider_bollhav.runtime.connections import hide
 from bollhav.errors import DefinitionError
 from bollhav.mssql import connection, settings
 

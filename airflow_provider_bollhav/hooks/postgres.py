@@ -6,7 +6,7 @@ import psycopg
 from airflow.providers.postgres.hooks.postgres import PostgresHook
 from psycopg.rows import tuple_row
 
-from airflow_provider_bollhav.connections import hide
+from airflow_provider_bollhav.runtime.connections import hide
 from bollhav.postgres.connection import TIMEOUTS
 
 

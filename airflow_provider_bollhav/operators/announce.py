@@ -5,7 +5,7 @@ from typing import Any
 
 from airflow.sdk import BaseOperator, Context
 
-from airflow_provider_bollhav.loads import KEY, announce, total
+from airflow_provider_bollhav.runtime.loads import KEY, announce, total
 
 
 class BollhavAnnounceOperator(BaseOperator):

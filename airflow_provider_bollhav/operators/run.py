@@ -15,11 +15,11 @@ from typing import Any, NoReturn
 from airflow.sdk import BaseOperator, Context
 from airflow.sdk.exceptions import AirflowFailException
 
-from airflow_provider_bollhav import connections, earlier_runs
 from airflow_provider_bollhav.links import ModelLink
-from airflow_provider_bollhav.loads import Ledger, announce
-from airflow_provider_bollhav.reset import reset_once
-from airflow_provider_bollhav.work import OPTION_NAMES, Work, no_retry_for_definitions, plan_work
+from airflow_provider_bollhav.runtime import connections, earlier_runs
+from airflow_provider_bollhav.runtime.loads import Ledger, announce
+from airflow_provider_bollhav.runtime.reset import reset_once
+from airflow_provider_bollhav.runtime.work import OPTION_NAMES, Work, no_retry_for_definitions, plan_work
 from bollhav.definition.state import StateMode
 from bollhav.engine import runner
 from bollhav.engine.connections import Connections
@@ -137,7 +137,7 @@ class BollhavOperator(BaseOperator):
             self._running.stop()
 
     def get_openlineage_facets_on_complete(self, task_instance: Any) -> Any:
-        from airflow_provider_bollhav.openlineage import lineage_of
+        from airflow_provider_bollhav.runtime.openlineage import lineage_of
 
         return lineage_of(self._ran, self._conn_ids())
 

@@ -5,7 +5,7 @@ from typing import Any
 from airflow.sdk import Context
 
 from airflow_provider_bollhav.operators.run import BollhavOperator
-from airflow_provider_bollhav.work import Work
+from airflow_provider_bollhav.runtime.work import Work
 
 
 class BollhavWaitOperator(BollhavOperator):

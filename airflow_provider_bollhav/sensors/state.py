@@ -10,10 +10,10 @@ from typing import Any
 from airflow.sdk import BaseSensorOperator, Context, conf
 from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException, TaskDeferralError
 
+from airflow_provider_bollhav.dags.schedules import run_interval
 from airflow_provider_bollhav.links import ModelLink
-from airflow_provider_bollhav.schedules import run_interval
-from airflow_provider_bollhav.wait import Wait, judge
-from airflow_provider_bollhav.work import no_retry_for_definitions
+from airflow_provider_bollhav.runtime.wait import Wait, judge
+from airflow_provider_bollhav.runtime.work import no_retry_for_definitions
 from bollhav.definition.model import Model
 from bollhav.definition.sources import Freshness, Source, UpstreamContract
 from bollhav.errors import DefinitionError

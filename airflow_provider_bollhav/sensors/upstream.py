@@ -6,9 +6,9 @@ from typing import Any
 
 from airflow.sdk import Context
 
+from airflow_provider_bollhav.runtime.wait import Wait
+from airflow_provider_bollhav.runtime.work import plan_work
 from airflow_provider_bollhav.sensors.state import BollhavStateSensor
-from airflow_provider_bollhav.wait import Wait
-from airflow_provider_bollhav.work import plan_work
 from bollhav.engine.stateless import stateless_scope, units_in
 
 

@@ -43,7 +43,7 @@ class BollhavAppliedTrigger(BaseEventTrigger):
         return f"{__name__}.{type(self).__name__}", {name: getattr(self, name) for name in names}
 
     async def run(self) -> AsyncIterator[TriggerEvent]:
-        from airflow_provider_bollhav.loads import windows_as_json
+        from airflow_provider_bollhav.runtime.loads import windows_as_json
         from airflow_provider_bollhav.triggers.feed import subscribe
         from bollhav.state.watching import Mark
 

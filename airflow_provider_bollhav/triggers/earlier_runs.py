@@ -8,7 +8,7 @@ from typing import Any
 from airflow.sdk.execution_time.task_runner import RuntimeTaskInstance
 from airflow.triggers.base import BaseTrigger, TriggerEvent
 
-from airflow_provider_bollhav.earlier_runs import DONE
+from airflow_provider_bollhav.runtime.earlier_runs import DONE
 
 _POLL_SECONDS = 2
 _SLOWEST_POLL_SECONDS = 30

@@ -5,8 +5,8 @@ from typing import Any
 
 from airflow.triggers.base import BaseTrigger, TriggerEvent
 
+from airflow_provider_bollhav.runtime.wait import Wait, judge
 from airflow_provider_bollhav.triggers.feed import subscribe
-from airflow_provider_bollhav.wait import Wait, judge
 
 
 class BollhavStateTrigger(BaseTrigger):

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from airflow_provider_bollhav.wait import Wait, judge
+from airflow_provider_bollhav.runtime.wait import Wait, judge
 from benchmarks.hourly import END, YEAR, rows_of_windows, state_tables, statuses
 from benchmarks.in_process import feature_growth, model, tick
 from benchmarks.report import Figure

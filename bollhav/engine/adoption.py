@@ -1,13 +1,13 @@
 """An APPEND table may hold rows that this state knows nothing of. They must not be loaded again by accident."""
 
-from bollhav.backend.base import Backend
-from bollhav.backend.partition import Partition
-from bollhav.backend.receipts import APPLIED, LANDED, Receipts
-from bollhav.backend.value_types import LiveColumn
 from bollhav.definition.state import StateMode
 from bollhav.errors import DefinitionError, StateError
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
 from bollhav.planning.run import ModelRun
+from bollhav.values.types import LiveColumn
+from bollhav.writing.backend import Backend
+from bollhav.writing.partition import Partition
+from bollhav.writing.receipts import APPLIED, LANDED, Receipts
 
 
 def already_there(data: Backend, receipts: Receipts, run: ModelRun, fill: Spans, state_is_new: bool) -> Spans:

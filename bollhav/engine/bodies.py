@@ -5,8 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from bollhav.backend.base import Backend
-from bollhav.backend.writer import UnitWriter
 from bollhav.definition.model import Model
 from bollhav.definition.sources import SourceFile, SourceHardcoded, SourceModel
 from bollhav.engine.context import RunContext
@@ -14,6 +12,8 @@ from bollhav.engine.session import Body
 from bollhav.errors import DefinitionError
 from bollhav.intervals import TZInterval
 from bollhav.planning.run import ModelRun
+from bollhav.writing.backend import Backend
+from bollhav.writing.writer import UnitWriter
 
 
 def body_for(context: RunContext, run: ModelRun) -> Body:
@@ -49,7 +49,7 @@ def _windowed_file_body(model: Model, source: SourceFile) -> Body:
     windows = None
 
     def body(writer: UnitWriter) -> None:
-        from bollhav.backend.file_windows import FileWindows
+        from bollhav.files.windows import FileWindows
 
         nonlocal windows
         windows = windows or FileWindows(model.name, model.tz)
@@ -101,7 +101,7 @@ def _frames(writer: UnitWriter, source: SourceFile | SourceHardcoded) -> Any:
             else writer.backend.stream_for_loading(source.sql, model.frame_size)
         )
 
-    from bollhav.backend.files import read_file
+    from bollhav.files.reading import read_file
 
     return read_file(
         _beside(model, Path(source.path)),

@@ -7,7 +7,6 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, Self
 
-from bollhav.backend.base import Backend
 from bollhav.definition.dialect import Database
 from bollhav.definition.model import Model
 from bollhav.definition.target import TARGET_DSN
@@ -15,6 +14,7 @@ from bollhav.engine.secrets import printable, remember
 from bollhav.errors import BollhavError, DefinitionError, StateError, TargetError
 from bollhav.mssql import settings as mssql_settings
 from bollhav.planning.options import environment
+from bollhav.writing.backend import Backend
 
 STATE_DSN = "STATE_DSN"
 

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from bollhav.backend.base import Backend
 from bollhav.engine.connections import Connections
 from bollhav.engine.observer import Observer
 from bollhav.engine.report import Failure, ModelReport, RunReport
 from bollhav.planning.options import RunOptions
 from bollhav.planning.run import ModelRun
+from bollhav.writing.backend import Backend
 
 if TYPE_CHECKING:
     from bollhav.engine.session import Session

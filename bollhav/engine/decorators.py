@@ -11,7 +11,6 @@ from functools import partial, wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, overload
 
-from bollhav.backend.base import Backend
 from bollhav.engine.connections import Connections, backend_for
 from bollhav.engine.context import RunContext
 from bollhav.engine.lifecycle import run_model, run_one_unit, state_store_for
@@ -23,6 +22,7 @@ from bollhav.planning.discovery import discover
 from bollhav.planning.options import RunOptions
 from bollhav.planning.planner import plan_runs
 from bollhav.planning.run import ModelRun
+from bollhav.writing.backend import Backend
 
 P = ParamSpec("P")
 R = TypeVar("R")

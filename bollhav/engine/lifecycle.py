@@ -8,8 +8,6 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from typing import Any, TypeVar
 
-from bollhav.backend.base import Backend
-from bollhav.backend.writer import UnitWriter
 from bollhav.definition.dialect import Database
 from bollhav.engine.connections import STATE_DSN
 from bollhav.engine.context import RunContext
@@ -20,6 +18,8 @@ from bollhav.engine.tracker import Tracker
 from bollhav.errors import DefinitionError, ModelLockedError
 from bollhav.intervals import TZInterval
 from bollhav.planning.run import ModelRun
+from bollhav.writing.backend import Backend
+from bollhav.writing.writer import UnitWriter
 
 R = TypeVar("R")
 Connect = Callable[[], tuple[Backend, Backend | None]]  # gives the target, and the state store if there is one

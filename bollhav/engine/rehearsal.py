@@ -2,7 +2,6 @@
 
 from datetime import UTC, datetime
 
-from bollhav.backend.base import Backend
 from bollhav.engine.context import RunContext
 from bollhav.engine.stateless import StatelessTracker
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
@@ -14,6 +13,7 @@ from bollhav.state.prefill import preview
 from bollhav.state.restating import followed
 from bollhav.state.store import StateStore
 from bollhav.state.table import StateTable
+from bollhav.writing.backend import Backend
 
 
 def rehearse(context: RunContext, run: ModelRun, store: StateStore) -> tuple[TZInterval | None, list[TZInterval]]:

@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from bollhav.backend.base import Backend
 from bollhav.engine.bodies import body_for
 from bollhav.engine.context import RunContext
 from bollhav.engine.lifecycle import run_model
@@ -17,6 +16,7 @@ from bollhav.engine.session import Session, held_back
 from bollhav.engine.stateless import stateless_scope, unfinished_upstream, units_in
 from bollhav.errors import BollhavError, DefinitionError, ModelLockedError
 from bollhav.planning.run import ModelRun
+from bollhav.writing.backend import Backend
 
 RunModel = Callable[..., Any]  # a user's @model_lifecycle function of (run, data_conn, state_conn)
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from bollhav.backend.base import Backend
-from bollhav.backend.tables import sandbox_mark
 from bollhav.definition.model import Model
 from bollhav.definition.target import TARGET_DSN
 from bollhav.engine.connections import STATE_DSN, Connections
@@ -11,6 +9,8 @@ from bollhav.errors import DefinitionError
 from bollhav.planning.options import check_suffix
 from bollhav.postgres.backend import PostgresBackend
 from bollhav.state.store import StateStore
+from bollhav.writing.backend import Backend
+from bollhav.writing.tables import sandbox_mark
 
 
 def sandbox_schemas(backend: Backend, suffix: str) -> list[str]:

@@ -10,10 +10,6 @@ from functools import partial
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from bollhav.backend.base import LiveTable
-from bollhav.backend.receipts import AlreadyLanded
-from bollhav.backend.tables import ddl_lock, describe_target, ensure_schema, ensure_table
-from bollhav.backend.writer import UnitWriter
 from bollhav.engine.context import RunContext
 from bollhav.engine.report import Failure
 from bollhav.engine.tracker import Superseded, Tracker
@@ -21,6 +17,10 @@ from bollhav.errors import DefinitionError, StateError, TargetError
 from bollhav.intervals import TZInterval
 from bollhav.planning.owed import FAILURES_IN_A_ROW
 from bollhav.planning.run import ModelRun
+from bollhav.writing.backend import LiveTable
+from bollhav.writing.receipts import AlreadyLanded
+from bollhav.writing.tables import ddl_lock, describe_target, ensure_schema, ensure_table
+from bollhav.writing.writer import UnitWriter
 
 R = TypeVar("R")
 Body = Callable[[UnitWriter], Any]
@@ -168,7 +168,7 @@ class Session:
         retries = (self._model.batching and self._model.batching.retries) or 0
         while True:
             try:
-                return self._data.winning_races(lambda: self._attempt(unit, body))
+                return self._data.retry_on_conflict(lambda: self._attempt(unit, body))
             except (AlreadyLanded, Superseded):
                 raise
             except Exception as error:

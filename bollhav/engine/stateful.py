@@ -12,8 +12,6 @@ from datetime import UTC, datetime
 from functools import partial
 from itertools import groupby
 
-from bollhav.backend.base import Backend
-from bollhav.backend.receipts import LANDED
 from bollhav.engine.adoption import already_there, refuse_partial_torch
 from bollhav.engine.context import RunContext
 from bollhav.engine.report import Failure
@@ -28,6 +26,8 @@ from bollhav.state.prefill import prefill
 from bollhav.state.restating import followed
 from bollhav.state.store import StateStore
 from bollhav.state.table import OPEN
+from bollhav.writing.backend import Backend
+from bollhav.writing.receipts import LANDED
 
 _SHORT_BACKLOG = 24  # blocked rows that are looked at on every tick; more are read only if their gates may be open
 _SWEEP_EVERY = 200

@@ -1,6 +1,5 @@
 """With no state, an orchestrator says what is due, and receipts in the target keep APPEND from landing twice."""
 
-from bollhav.backend.receipts import LANDED, run_scope
 from bollhav.definition.sources import UpstreamContract
 from bollhav.engine.context import RunContext
 from bollhav.engine.tracker import Tracker
@@ -9,6 +8,7 @@ from bollhav.intervals import ALL_TIME, Spans, TZInterval
 from bollhav.planning.gates import upstream_name
 from bollhav.planning.owed import refuse_partial_rebuild
 from bollhav.planning.run import ModelRun
+from bollhav.writing.receipts import LANDED, run_scope
 
 
 def stateless_scope(run: ModelRun) -> TZInterval | None:

@@ -2,14 +2,14 @@
 
 from abc import ABC, abstractmethod
 
-from bollhav.backend.base import Backend
-from bollhav.backend.receipts import Receipts
 from bollhav.engine.context import RunContext
 from bollhav.engine.report import Failure
 from bollhav.errors import DefinitionError
 from bollhav.intervals import TZInterval
 from bollhav.planning.gates import gates_of
 from bollhav.planning.run import ModelRun
+from bollhav.writing.backend import Backend
+from bollhav.writing.receipts import Receipts
 
 
 class Superseded(Exception):

@@ -17,7 +17,7 @@ def write(
     conn: Any, run: ModelRun, df_gen: object = None, since: datetime | None = None, until: datetime | None = None
 ) -> None:
     """Writes a frame, or an iterable of them, into the unit that is running on a pymssql or pyodbc connection."""
-    from bollhav.backend import writer
     from bollhav.mssql.backend import MssqlBackend
+    from bollhav.writing import writer
 
     writer.write(MssqlBackend(conn), run, df_gen, since, until)

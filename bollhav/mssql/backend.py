@@ -9,8 +9,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
-from bollhav.backend.base import ARRIVAL, OPEN_TRANSACTION, UNIT_ENDED, Backend, LiveTable
-from bollhav.backend.value_types import Kind, LiveColumn, ValueType
 from bollhav.definition.dialect import Database, TableName, digest
 from bollhav.definition.target import Column, Staging
 from bollhav.errors import TargetError
@@ -18,6 +16,8 @@ from bollhav.mssql import catalog
 from bollhav.mssql.driver import Driver, Rows
 from bollhav.mssql.queries import insert_query
 from bollhav.mssql.types import sent_as, value_type
+from bollhav.values.types import Kind, LiveColumn, ValueType
+from bollhav.writing.backend import ARRIVAL, OPEN_TRANSACTION, UNIT_ENDED, Backend, LiveTable
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -160,7 +160,7 @@ class MssqlBackend(Backend):
         def look() -> LiveTable | None:
             return catalog.describe(self.run, table, self.server)
 
-        return look() if self._began else self.winning_races(look)  # reading the catalog can deadlock with DDL
+        return look() if self._began else self.retry_on_conflict(look)  # reading the catalog can deadlock with DDL
 
     def has_schema(self, schema: str) -> bool:
         return bool(self.rows(f"SELECT 1 {catalog.schema_row(schema)}"))

@@ -7,12 +7,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from bollhav.backend.base import LiveTable
-from bollhav.backend.value_types import LiveColumn
 from bollhav.definition.dialect import DIALECTS, Database, TableName
 from bollhav.mssql.columns import MssqlType
 from bollhav.mssql.driver import Rows
 from bollhav.mssql.types import catalog_type
+from bollhav.values.types import LiveColumn
+from bollhav.writing.backend import LiveTable
 
 Run = Callable[[str], list[Rows]]
 

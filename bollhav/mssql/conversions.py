@@ -5,9 +5,9 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from functools import cache
 from typing import NamedTuple
 
-from bollhav.backend.tables import holds
-from bollhav.backend.value_types import Kind, LiveColumn
 from bollhav.mssql.types import is_narrow_text, sent_as
+from bollhav.values.types import Kind, LiveColumn
+from bollhav.writing.tables import holds
 
 _NUMBERS = (Kind.BOOLEAN, Kind.INTEGER, Kind.FLOAT, Kind.DECIMAL)
 _MOMENTS = (Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMPTZ)

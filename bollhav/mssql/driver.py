@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, suppress
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from bollhav.backend.value_types import LiveColumn
 from bollhav.definition.dialect import TableName
+from bollhav.values.types import LiveColumn
 
 if TYPE_CHECKING:
     import pyarrow as pa

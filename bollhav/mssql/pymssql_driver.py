@@ -14,10 +14,10 @@ from weakref import WeakValueDictionary
 import pymssql
 from pymssql import _mssql
 
-from bollhav.backend.value_types import LiveColumn
 from bollhav.definition.dialect import DIALECTS, Database, TableName
 from bollhav.errors import TargetError
 from bollhav.mssql.driver import Driver
+from bollhav.values.types import LiveColumn
 
 if TYPE_CHECKING:
     import pyarrow as pa

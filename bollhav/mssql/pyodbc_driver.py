@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 import pyodbc
 
-from bollhav.backend.value_types import Kind, LiveColumn
 from bollhav.definition.dialect import DIALECTS, Database, TableName
 from bollhav.mssql.driver import Driver
+from bollhav.values.types import Kind, LiveColumn
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from datetime import tzinfo
 from typing import TYPE_CHECKING
 
-from bollhav.backend.base import ARRIVAL, missing_from_query, unfit_in_query
-from bollhav.backend.value_types import Kind, LiveColumn
 from bollhav.definition.dialect import TableName
 from bollhav.mssql.catalog import columns_sql, live_columns
 from bollhav.mssql.conversions import Conversion, convert, needs_no_check
 from bollhav.mssql.select import split_select
+from bollhav.values.types import Kind, LiveColumn
+from bollhav.writing.backend import ARRIVAL, missing_from_query, unfit_in_query
 
 if TYPE_CHECKING:
     from bollhav.mssql.backend import MssqlBackend

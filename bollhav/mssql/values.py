@@ -12,15 +12,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bollhav.backend.value_types import Kind, LiveColumn
-from bollhav.backend.values.buffers import to_numpy
-from bollhav.backend.values.canonical import TEXT
-from bollhav.backend.values.offsets import offsets_name
-from bollhav.backend.values.texts import uuid_text
-from bollhav.backend.values.unfit import Refused, Unfit, describe_unfit, map_values, refuse
-from bollhav.backend.values.zones import SECOND
 from bollhav.errors import DataError
 from bollhav.mssql.types import is_narrow_text, value_type
+from bollhav.values.buffers import to_numpy
+from bollhav.values.canonical import TEXT
+from bollhav.values.offsets import offsets_name
+from bollhav.values.texts import uuid_text
+from bollhav.values.types import Kind, LiveColumn
+from bollhav.values.unfit import Refused, Unfit, describe_unfit, map_values, refuse
+from bollhav.values.zones import SECOND
 
 _RANGES = {
     "DATETIME": (datetime(1753, 1, 1), datetime.max),

@@ -17,7 +17,7 @@ def write(
     conn: Any, run: ModelRun, df_gen: object = None, since: datetime | None = None, until: datetime | None = None
 ) -> None:
     """Writes a pandas, Polars or Arrow frame, or an iterable of them, into the unit that is running on `conn`."""
-    from bollhav.backend import writer
     from bollhav.postgres.backend import PostgresBackend
+    from bollhav.writing import writer
 
     writer.write(PostgresBackend(conn), run, df_gen, since, until)

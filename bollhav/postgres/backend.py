@@ -13,8 +13,6 @@ from psycopg.pq import TransactionStatus
 from psycopg.rows import tuple_row
 from psycopg.sql import Composable
 
-from bollhav.backend.base import ARRIVAL, OPEN_TRANSACTION, UNIT_ENDED, Backend, LiveTable
-from bollhav.backend.value_types import LiveColumn, ValueType
 from bollhav.definition.dialect import Database, TableName, digest
 from bollhav.definition.target import Column, Staging
 from bollhav.errors import TargetError
@@ -23,6 +21,8 @@ from bollhav.postgres.connection import settle
 from bollhav.postgres.named_sql import named_statements
 from bollhav.postgres.queries import insert_query, set_zone_sql
 from bollhav.postgres.types import value_type
+from bollhav.values.types import LiveColumn, ValueType
+from bollhav.writing.backend import ARRIVAL, OPEN_TRANSACTION, UNIT_ENDED, Backend, LiveTable
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -9,12 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from psycopg import generators, sql
 
-from bollhav.backend.value_types import Kind, LiveColumn
-from bollhav.backend.values.unfit import Unfit, describe_unfit
-from bollhav.backend.values.zones import DAY
 from bollhav.errors import DataError
 from bollhav.postgres import copy_formats
 from bollhav.postgres.stream import stream_rows
+from bollhav.values.types import Kind, LiveColumn
+from bollhav.values.unfit import Unfit, describe_unfit
+from bollhav.values.zones import DAY
 
 __all__ = ["copy_rows", "stream_rows"]
 

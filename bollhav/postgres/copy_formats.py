@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bollhav.backend.value_types import Kind, LiveColumn, ValueType
-from bollhav.backend.values.buffers import offsets_and_bytes, to_numpy, with_nulls_of
-from bollhav.backend.values.canonical import TEXT, arrow_type
-from bollhav.backend.values.durations import INTERVAL_PARTS
-from bollhav.backend.values.texts import hex_text
 from bollhav.postgres.wire_numerics import are_plain_numbers, wire_numerics
+from bollhav.values.buffers import offsets_and_bytes, to_numpy, with_nulls_of
+from bollhav.values.canonical import TEXT, arrow_type
+from bollhav.values.durations import INTERVAL_PARTS
+from bollhav.values.texts import hex_text
+from bollhav.values.types import Kind, LiveColumn, ValueType
 
 HAS_PGPQ = find_spec("pgpq") is not None  # it has no wheel for Linux on ARM
 

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from psycopg import errors
 
-from bollhav.backend.base import missing_from_query, unfit_in_query
-from bollhav.backend.value_types import Kind, LiveColumn, ValueType
 from bollhav.definition.dialect import TableName
 from bollhav.postgres.types import value_type
+from bollhav.values.types import Kind, LiveColumn, ValueType
+from bollhav.writing.backend import missing_from_query, unfit_in_query
 
 if TYPE_CHECKING:
     from bollhav.postgres.backend import PostgresBackend

@@ -13,11 +13,11 @@ from psycopg.pq import TransactionStatus
 from psycopg.rows import tuple_row
 from psycopg.types.string import ByteaLoader, TextLoader
 
-from bollhav.backend.value_types import Kind, ValueType
-from bollhav.backend.values.arrays import convert_array
-from bollhav.backend.values.canonical import TEXT
-from bollhav.backend.values.unfit import Unfit
 from bollhav.postgres.types import value_type
+from bollhav.values.arrays import convert_array
+from bollhav.values.canonical import TEXT
+from bollhav.values.types import Kind, ValueType
+from bollhav.values.unfit import Unfit
 
 _ROWS_AT_A_TIME = 500
 _HAS_EXACT_OUTPUT = """

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from bollhav.backend.value_types import Kind, ValueType
+from bollhav.values.types import Kind, ValueType
 
 _MODIFIERS = re.compile(r"\(\s*(-?\d+)\s*(?:,\s*(-?\d+)\s*)?\)")
 _ARRAY_SUFFIX = re.compile(r"(\s*\[\d*\])+$")

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 from psycopg import errors
 
-from bollhav.backend.keys import are_distinct
-from bollhav.backend.value_types import Kind, LiveColumn
 from bollhav.definition.dialect import TableName
+from bollhav.values.types import Kind, LiveColumn
+from bollhav.writing.keys import are_distinct
 
 if TYPE_CHECKING:
     import pyarrow as pa

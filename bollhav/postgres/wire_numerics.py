@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bollhav.backend.values.buffers import is_valid, offsets_and_bytes, to_numpy, with_nulls_of
+from bollhav.values.buffers import is_valid, offsets_and_bytes, to_numpy, with_nulls_of
 
 _LONGEST = 64  # characters; every value takes the room of the longest
 _NEGATIVE = 0x4000

@@ -6,7 +6,6 @@ import json
 from typing import Any
 from uuid import UUID
 
-from bollhav.backend.tables import ddl_lock, ensure_schema
 from bollhav.definition.dialect import TableName
 from bollhav.definition.names import NameIndex
 from bollhav.definition.target import with_suffix
@@ -17,6 +16,7 @@ from bollhav.postgres.backend import PostgresBackend
 from bollhav.postgres.connection import shares_sessions
 from bollhav.postgres.named_sql import named_statements
 from bollhav.state.library import Description, Entry, name_digest
+from bollhav.writing.tables import ddl_lock, ensure_schema
 
 SCHEMA = "z_bollhav"
 FORMAT_VERSION = 1

@@ -11,9 +11,6 @@ from pathlib import Path
 
 import pyarrow.compute  # noqa: F401  (loaded once by the fork server, so that workers start at once)
 
-import bollhav.backend.frames
-import bollhav.engine.stateful
-import bollhav.postgres.copy  # noqa: F401
 from bollhav.engine import runner
 from bollhav.engine.connections import Connections, connect
 from bollhav.engine.context import RunContext

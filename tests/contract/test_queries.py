@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 import pytest
 from psycopg import sql
 
-from bollhav.backend.writer import UnitWriter
 from bollhav.model import Batch, Model, Source, SourceFile, SourceHardcoded, SourceModel, Target, TimeChunking
+from bollhav.writing.writer import UnitWriter
 from tests.contract.kit import APPEND, RECREATE, UPSERT, giving
 from tests.kit import day, on
 

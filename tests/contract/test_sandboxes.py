@@ -1,8 +1,8 @@
 import pytest
 
-from bollhav.backend.tables import sandbox_mark
 from bollhav.errors import TargetError
 from bollhav.model import Materialization
+from bollhav.writing.tables import sandbox_mark
 from tests.contract.kit import giving
 from tests.kit import on
 

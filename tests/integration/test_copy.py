@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 from psycopg.pq import TransactionStatus
 from psycopg.rows import dict_row
 
-from bollhav.backend.frames import conform
-from bollhav.backend.value_types import LiveColumn
 from bollhav.errors import DataError
 from bollhav.postgres import copy_formats
 from bollhav.postgres.copy import copy_rows, stream_rows
 from bollhav.postgres.types import value_type
+from bollhav.values.frames import conform
+from bollhav.values.types import LiveColumn
 
 NUMBERS = "SELECT n FROM generate_series(1, 5) n"
 

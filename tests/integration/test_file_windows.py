@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from bollhav.backend import files
+from bollhav.files import reading as files
 from bollhav.model import Source, SourceFile
 from bollhav.postgres import PostgresColumn, PostgresType
 from tests.kit import COLUMNS, day, model

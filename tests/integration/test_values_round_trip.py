@@ -16,11 +16,11 @@ from psycopg.types.json import Json
 from psycopg.types.multirange import Multirange
 from psycopg.types.range import Range
 
-from bollhav.backend.frames import conform
-from bollhav.backend.value_types import Kind, LiveColumn
 from bollhav.postgres import PostgresType, copy_formats
 from bollhav.postgres.copy import copy_rows, stream_rows
 from bollhav.postgres.types import value_type
+from bollhav.values.frames import conform
+from bollhav.values.types import Kind, LiveColumn
 
 STOCKHOLM = ZoneInfo("Europe/Stockholm")
 

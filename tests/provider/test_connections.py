@@ -6,7 +6,8 @@ import os
 import psycopg
 import pytest
 
-from airflow_provider_bollhav import BollhavPostgresHook, BollhavStateHook, connections
+from airflow_provider_bollhav import BollhavPostgresHook, BollhavStateHook
+from airflow_provider_bollhav.runtime import connections
 from bollhav.errors import DefinitionError
 from harness import airflow_home
 from tests.kit import day

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from airflow_provider_bollhav.wait import Wait, judge
+from airflow_provider_bollhav.runtime.wait import Wait, judge
 from bollhav.intervals import ALL_TIME, TZInterval
 from bollhav.model import Materialization, UpstreamContract
 from bollhav.planning.gates import Gate

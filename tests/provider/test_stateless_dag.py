@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from airflow_provider_bollhav.schedules import interval_of
+from airflow_provider_bollhav.dags.schedules import interval_of
 from bollhav.errors import DefinitionError
 from tests.kit import Warehouse, day, model
 

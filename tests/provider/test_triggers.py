@@ -7,8 +7,8 @@ from datetime import timedelta
 import pytest
 
 from airflow_provider_bollhav import BollhavAppliedTrigger
+from airflow_provider_bollhav.runtime.wait import Wait
 from airflow_provider_bollhav.triggers.state import BollhavStateTrigger
-from airflow_provider_bollhav.wait import Wait
 from bollhav.errors import DefinitionError
 from bollhav.intervals import TZInterval
 from bollhav.model import UpstreamContract

@@ -6,12 +6,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from bollhav.backend.file_formats import delimited
-from bollhav.backend.files import read_file
-from bollhav.backend.frames import conform
-from bollhav.backend.value_types import LiveColumn
 from bollhav.errors import DataError, DefinitionError
+from bollhav.files import delimited
+from bollhav.files.reading import read_file
 from bollhav.postgres.types import value_type
+from bollhav.values.frames import conform
+from bollhav.values.types import LiveColumn
 
 STOCKHOLM = ZoneInfo("Europe/Stockholm")
 DEFAULTS = {"encoding": None, "separator": None, "remove_top_rows": 0, "dateformat": None, "decimal": None, "size": 2}

@@ -16,11 +16,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bollhav.backend.frames import conform, each_frame
-from bollhav.backend.value_types import Kind, LiveColumn, ValueType
-from bollhav.backend.values.canonical import arrow_type
 from bollhav.errors import DataError
 from bollhav.postgres.types import value_type
+from bollhav.values.canonical import arrow_type
+from bollhav.values.frames import conform, each_frame
+from bollhav.values.types import Kind, LiveColumn, ValueType
 
 STOCKHOLM = ZoneInfo("Europe/Stockholm")
 NOON = datetime(2026, 7, 1, 12)
@@ -291,8 +291,8 @@ def test_polars_frames_need_no_pandas_and_types_need_no_arrow():
 import sys, datetime, zoneinfo
 from bollhav.postgres.types import value_type
 assert not {"pyarrow", "psycopg", "numpy"} & set(sys.modules)
-from bollhav.backend.frames import conform, each_frame
-from bollhav.backend.value_types import LiveColumn
+from bollhav.values.frames import conform, each_frame
+from bollhav.values.types import LiveColumn
 import bollhav.postgres.copy
 assert not {"pandas", "polars"} & set(sys.modules)
 import polars

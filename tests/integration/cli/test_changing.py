@@ -2,7 +2,7 @@
 
 import pytest
 
-from bollhav.backend.tables import sandbox_mark
+from bollhav.writing.tables import sandbox_mark
 from tests.integration.cli.conftest import SHOP, at_a_terminal
 from tests.kit import model
 

@@ -12,10 +12,6 @@ import pyarrow as pa
 import pytest
 
 from bollhav import mssql
-from bollhav.backend import base, checking, partition, receipts, stage, tables, writer
-from bollhav.backend.frames import conform
-from bollhav.backend.receipts import LANDED, Receipts
-from bollhav.backend.value_types import LiveColumn
 from bollhav.definition.dialect import TableName
 from bollhav.engine import adoption
 from bollhav.errors import StateError
@@ -27,6 +23,12 @@ from bollhav.mssql.conversions import convert
 from bollhav.mssql.driver import Driver
 from bollhav.mssql.select import split_select
 from bollhav.mssql.types import value_type
+from bollhav.values.frames import conform
+from bollhav.values.types import LiveColumn
+from bollhav.writing import backend as base
+from bollhav.writing import checks as checking
+from bollhav.writing import partition, receipts, stage, tables, writer
+from bollhav.writing.receipts import LANDED, Receipts
 from tests.kit import day, model
 
 NAME = 'it\'s [a] "name" 100%'

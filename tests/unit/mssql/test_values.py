@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bollhav.backend.frames import conform
-from bollhav.backend.value_types import LiveColumn
 from bollhav.errors import DataError
 from bollhav.mssql.types import value_type
 from bollhav.mssql.values import as_objects, as_parameters, check
+from bollhav.values.frames import conform
+from bollhav.values.types import LiveColumn
 
 STOCKHOLM = ZoneInfo("Europe/Stockholm")
 ZONES = st.integers(-840, 840).map(lambda minutes: timezone(timedelta(minutes=minutes)))

@@ -1,0 +1,63 @@
+"""The environment variables with which `bollhav run` does one model's share of a DAG run, wherever it runs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from airflow.sdk import BaseOperator
+from jinja2 import pass_context
+
+from airflow_provider_bollhav.runtime import connections
+from airflow_provider_bollhav.runtime.work import no_retry_for_definitions, plan_work
+from bollhav.engine.stateless import stateless_scope
+from bollhav.planning.options import VARIABLES, RunOptions
+
+_MACRO = "bollhav_env"
+
+
+@dataclass(frozen=True)
+class Environment:
+    folder: Path
+    run_options: Mapping[str, Any]
+    trigger_form: bool
+    conn_ids: Mapping[str, str]
+
+    def templates(self) -> dict[str, str]:
+        """Every variable is there, blank if unset, so that none is inherited from the worker."""
+        names = [*(name for _, *names in VARIABLES.values() for name in names), "USE_SCHEMA_SUFFIX", *self.conn_ids]
+        return {name: f"{{{{ {_MACRO}({name!r}) }}}}" for name in names}
+
+    def attach(self, task: BaseOperator) -> None:
+        """Makes the templates render in this task."""
+        macros = task.dag.user_defined_macros = dict(task.dag.user_defined_macros or {})
+        macros.setdefault(_MACRO, _Macro()).by_task[task.task_id] = self
+
+    def value(self, context: Any, name: str) -> str:
+        render = context["task"].render_template
+        with no_retry_for_definitions():
+            if name in self.conn_ids:
+                return connections.dsn(render(self.conn_ids[name], context))
+            return self._options(context, render(dict(self.run_options), context)).to_env().get(name, "")
+
+    def _options(self, context: Any, arguments: dict[str, Any]) -> RunOptions:
+        work = plan_work(context, self.folder, arguments, stateful=False, trigger_form=self.trigger_form)
+        options, nothing = work.asked, RunOptions(tags=arguments["tags"], state_disabled=True, dry_run=True)
+        if not work.runs:
+            return nothing
+        [run] = work.runs
+        if options.data_interval or run.is_reload or not run.calendar:
+            return options
+        # The command would take "the latest window" from its own clock, and a retry might then load another.
+        if scope := stateless_scope(run):
+            return replace(options, since=scope.start, until=scope.end, latest=False, window_override=None)
+        return nothing
+
+
+class _Macro:
+    def __init__(self) -> None:
+        self.by_task: dict[str, Environment] = {}
+
+    @pass_context
+    def __call__(self, context: Any, name: str) -> str:
+        return self.by_task[context["task"].task_id].value(dict(context), name)

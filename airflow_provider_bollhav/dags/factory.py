@@ -1,0 +1,202 @@
+"""DAGs and task groups from a folder of models."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from airflow.sdk import DAG, Asset, TaskGroup
+from airflow.sdk.definitions.param import ParamsDict
+
+from airflow_provider_bollhav.assets import model_asset
+from airflow_provider_bollhav.dags import form
+from airflow_provider_bollhav.dags.model_tasks import MakeTask, ModelTasks, outlets_for
+from airflow_provider_bollhav.dags.schedules import period_before, with_intervals
+from airflow_provider_bollhav.operators.announce import BollhavAnnounceOperator
+from airflow_provider_bollhav.operators.run import BollhavOperator
+from airflow_provider_bollhav.runtime.connections import by_variable
+from bollhav.definition.model import Model
+from bollhav.definition.target import TARGET_DSN
+from bollhav.errors import DefinitionError, did_you_mean
+from bollhav.planning.discovery import discover
+from bollhav.planning.graph import Graph
+from bollhav.planning.planner import choose
+
+Arguments = Mapping[str, Any]
+
+
+class BollhavDagFactory:
+    """One folder of models and its connections. It imports the model files, and opens no connection.
+
+    :param folder: the folder of model files
+    :param target_conn_id: a postgres or mssql connection, for models that name no `dsn_env_var`
+    :param state_conn_id: the postgres connection that holds z_bollhav, for timers and sensors; it may be the target's
+    :param conn_ids: a connection for each `dsn_env_var` in the models
+    :param run_model: your `@model_lifecycle` function, or its "module:name", for models with no `read`
+    :param operator_args: arguments for every task that runs models: Airflow's, and those of `BollhavOperator`
+    :param args_by_tag: more such arguments for the models that a tag expression matches; later entries win
+    :param sensor_args: arguments for the sensors on upstreams outside the selection
+    :param group_by_schema: puts each schema's tasks in a group
+    :param make_task: `fn(model, env, args)` that returns your own operator for a model, or None for the usual one
+    :param emit_assets: False leaves the models' assets out
+    """
+
+    def __init__(
+        self,
+        folder: str | Path,
+        target_conn_id: str | None = None,
+        state_conn_id: str | None = None,
+        *,
+        conn_ids: Mapping[str, str] | None = None,
+        run_model: str | Callable[..., Any] | None = None,
+        operator_args: Arguments | None = None,
+        args_by_tag: Mapping[str, Arguments] | None = None,
+        sensor_args: Arguments | None = None,
+        group_by_schema: bool = False,
+        make_task: MakeTask | None = None,
+        emit_assets: bool = True,
+    ) -> None:
+        self.folder = Path(folder).resolve()
+        self.graph = Graph(discover(self.folder))
+        self.state_conn_id = state_conn_id
+        self._variables = by_variable(target_conn_id, state_conn_id, conn_ids)
+        self._arguments = {
+            "folder": self.folder,
+            "target_conn_id": target_conn_id,
+            "conn_ids": conn_ids,
+            "run_model": run_model,
+            **(operator_args or {}),
+        }
+        self._emit_assets = emit_assets
+        self._tasks = ModelTasks(
+            self.graph, state_conn_id, args_by_tag or {}, sensor_args or {}, group_by_schema, make_task, emit_assets
+        )
+
+    def stateless(
+        self,
+        dag_id: str,
+        tags: str = "[all]",
+        *,
+        schedule: Any,
+        operator_args: Arguments | None = None,
+        dag_tags: Collection[str] = ("bollhav",),
+        **dag_args: Any,
+    ) -> DAG:
+        """A task for each model, over each run's interval. Other keyword arguments go to `DAG`."""
+        models = self._select(tags)
+        dag_args = {"catchup": True, **dag_args}
+        start = dag_args.get("start_date") or (dag_args.get("default_args") or {}).get("start_date")
+        timetable = with_intervals(schedule, DAG("zone", start_date=start, auto_register=False).timezone)
+        if start is None:
+            dag_args["start_date"] = _first_run(models, timetable)
+        if not (start or dag_args["start_date"]):
+            if dag_args["catchup"] and period_before(timetable, datetime.now(UTC)):
+                raise DefinitionError(f"{dag_id}: no model has a contract begin to catch up from; give it a start_date")
+            dag_args["catchup"] = False
+        with _dag(dag_id, timetable, dag_tags, form.params(), dag_args) as dag:
+            self._tasks.add(models, {**self._arguments, "trigger_form": True, **(operator_args or {})})
+        return dag
+
+    def timer(
+        self,
+        dag_id: str,
+        tags: str = "[all]",
+        *,
+        schedule: Any,
+        workers: int = 1,
+        time_budget: timedelta | float | None = None,
+        operator_args: Arguments | None = None,
+        dag_tags: Collection[str] = ("bollhav",),
+        **dag_args: Any,
+    ) -> DAG:
+        """`workers` identical tasks that run whatever state says is owed. Other keyword arguments go to `DAG`."""
+        if not self.state_conn_id:
+            raise DefinitionError(
+                f"{dag_id}: a timer keeps its state in Postgres, so give the factory a state_conn_id "
+                "(it may be the target's); without a Postgres, use stateless()"
+            )
+        if workers < 1:
+            raise DefinitionError(f"{dag_id}: workers is at least 1, not {workers}")
+        models = self._select(tags)
+        arguments = {"time_budget": time_budget, **self._arguments, "trigger_form": True, **(operator_args or {})}
+        outlets = outlets_for(models, arguments) if self._emit_assets else []
+        arguments.update(
+            tags=tags, state_conn_id=self.state_conn_id, keep_up=workers > 1, announced_elsewhere=bool(outlets)
+        )
+        dag_args = {"catchup": False, "max_active_runs": 1, **dag_args}
+        with _dag(dag_id, schedule, dag_tags, form.timer_params(), dag_args) as dag:
+            tasks = [
+                BollhavOperator(task_id=f"worker_{number + 1}", resets=number == 0, **arguments)
+                for number in range(workers)
+            ]
+            if outlets:
+                # A teardown runs after failed workers too, and its success does not hide their failure.
+                last = BollhavAnnounceOperator(
+                    task_id="announce", workers=[it.task_id for it in tasks], outlets=outlets, retries=3
+                )
+                last.as_teardown().set_upstream(tasks)
+        return dag
+
+    def task_group(
+        self,
+        group_id: str,
+        tags: str = "[all]",
+        *,
+        trigger_form: bool = False,
+        operator_args: Arguments | None = None,
+        **group_args: Any,
+    ) -> TaskGroup:
+        """The tasks of `stateless`, inside your own DAG. Other keyword arguments go to `TaskGroup`.
+
+        `trigger_form` adds the form's fields to that DAG's params, and makes the tasks follow them.
+        """
+        models = self._select(tags)
+        with TaskGroup(group_id, **group_args) as group:
+            if trigger_form:
+                group.dag.params.update(
+                    {name: it for name, it in form.params().items() if name not in group.dag.params}
+                )
+            self._tasks.add(models, {**self._arguments, "trigger_form": trigger_form, **(operator_args or {})})
+        return group
+
+    def asset(self, name: str) -> Asset:
+        """A model's asset, for `schedule=[...]`. The name may leave out the catalog, and a wrong one is an error."""
+        model = self.graph.find(name)
+        if model is None:
+            raise DefinitionError(f"no model is called {name!r}{did_you_mean(name, self.graph.models)}")
+        return model_asset(model, self._arguments.get("schema_suffix"))
+
+    def _select(self, tags: str) -> list[Model]:
+        selection = choose(self.graph, tags)
+        if selection.reloads:
+            raise DefinitionError(f"{tags!r} would reload on every run; use 'r:' in the trigger form instead")
+        models = [self.graph.models[name] for name in self.graph.order if name in selection.names]
+        for model in models:
+            reads_itself = model.read or self._arguments["run_model"]  # and may connect to its sources as it likes
+            needed = {model.target.connection, *(() if reads_itself else model.foreign_connections)}
+            for variable in sorted(needed - set(self._variables)):
+                mend = "a target_conn_id" if variable == TARGET_DSN else f"conn_ids={{{variable!r}: ...}}"
+                raise DefinitionError(f"{model.name}: there is no connection for {variable}; give the factory {mend}")
+        return models
+
+
+@contextmanager
+def _dag(dag_id: str, schedule: Any, tags: Collection[str], params: Arguments, dag_args: Arguments) -> Iterator[DAG]:
+    with DAG(dag_id, schedule=schedule, tags=set(tags), **dag_args) as dag:
+        yield dag
+    # The form comes last, since Airflow gives each task that it builds two deep copies of the DAG's params.
+    dag.params = ParamsDict({**params, **dict(dag.params.items())})
+
+
+def _first_run(models: list[Model], timetable: Any) -> datetime | None:
+    """The start of the run that holds the earliest window. Airflow itself would round up, and so skip it."""
+    begins = [
+        it.chunking.grid.floor(it.contract.begin) for it in models if it.chunking and it.contract and it.contract.begin
+    ]
+    if not begins:
+        return None
+    period = period_before(timetable, min(begins))
+    return period.end if period else min(begins)

@@ -1,0 +1,75 @@
+"""A SourceFile's rows, typed by the target's columns."""
+
+import codecs
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import pyarrow as pa
+
+from bollhav.errors import DataError, DefinitionError
+from bollhav.files.delimited import read_delimited
+from bollhav.files.json_lines import read_json_lines
+from bollhav.files.layout import FileLayout
+from bollhav.files.parquet import read_parquet
+from bollhav.values.types import LiveColumn
+
+_READERS = {
+    ".parquet": read_parquet,
+    ".pq": read_parquet,
+    ".jsonl": read_json_lines,
+    ".ndjson": read_json_lines,
+    ".json": read_json_lines,
+}
+_NOT_READ = (".xlsx", ".xlsm", ".xls", ".ods", ".zip", ".gz", ".bz2", ".xz", ".zst")
+
+
+def read_file(
+    path: Path,
+    columns: Sequence[LiveColumn],
+    *,
+    encoding: str | None,
+    separator: str | None,
+    remove_top_rows: int,
+    dateformat: str | None,
+    decimal: str | None,
+    size: int,
+) -> Iterator[pa.Table]:
+    """Frames of up to `size` rows for `conform`, which applies the model's zone. The suffix names the format."""
+    suffix = path.suffix.lower()
+    if suffix in _NOT_READ:
+        raise DataError(f"{path}: {suffix} files are not read; save it as CSV, JSON Lines or Parquet")
+    _check_options(path, separator, dateformat, decimal)
+    layout = FileLayout(path, _codec(path, encoding), separator, remove_top_rows, dateformat, decimal)
+    try:
+        for block in _READERS.get(suffix, read_delimited)(layout, columns):
+            for start in range(0, block.num_rows, size):
+                yield block.slice(start, size)
+    except UnicodeError as error:
+        mend = "give SourceFile the file's encoding, such as encoding='cp1252' or 'utf-16'"
+        near = (
+            f" near {error.object[max(error.start - 20, 0) : error.end + 20]!r}"
+            if isinstance(error, UnicodeDecodeError)
+            else ""
+        )
+        raise DataError(f"{path}: the text is not {encoding or 'UTF-8'}{near}; {mend}") from None
+    except (DataError, OSError, pa.ArrowException) as error:
+        raise DataError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def _codec(path: Path, encoding: str | None) -> str:
+    try:
+        name = codecs.lookup(encoding or "utf-8").name
+    except LookupError:
+        raise DefinitionError(f"{path}: encoding={encoding!r} is not the name of an encoding") from None
+    return "utf-8-sig" if name == "utf-8" else name
+
+
+def _check_options(path: Path, separator: str | None, dateformat: str | None, decimal: str | None) -> None:
+    if separator is not None and (len(separator.encode()) != 1 or separator in '"\r\n\0'):
+        raise DefinitionError(f"{path}: separator={separator!r} must be one ASCII character, such as ';'")
+    if dateformat is not None and ("%" not in dateformat or "%Z" in dateformat):
+        raise DefinitionError(
+            f"{path}: dateformat={dateformat!r} must be in strptime's codes, as '%d/%m/%Y', without %Z"
+        )
+    if decimal not in (None, ".", ","):
+        raise DefinitionError(f"{path}: decimal={decimal!r} must be '.' or ','")

@@ -1,0 +1,239 @@
+"""What a target database must provide. Statements that every database spells alike are written here."""
+
+from __future__ import annotations
+
+import random
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
+from datetime import tzinfo
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+from bollhav.definition.dialect import DIALECTS, Database, TableName
+from bollhav.definition.target import Column, Index, Staging
+from bollhav.errors import DataError, TargetError, did_you_mean
+from bollhav.values.types import LiveColumn, ValueType
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+ARRIVAL = "z_bollhav_arrival"  # a staging table's column that numbers its rows as they came
+OPEN_TRANSACTION = "the connection has an open transaction; commit it first, or connect with autocommit=True"
+UNIT_ENDED = "the unit's transaction has ended; a body must not commit or roll back"
+
+_RACE_RETRIES = 5
+
+R = TypeVar("R")
+
+
+def missing_from_query(column: LiveColumn, given: Iterable[str]) -> DataError:
+    return DataError(f"its query has no column {column.name!r}{did_you_mean(column.name, given)}")
+
+
+def unfit_in_query(column: LiveColumn, value: str) -> DataError:
+    return DataError(
+        f"column {column.name!r} is {column.type.sql} but the query gives {value!r}; round or cast it there"
+    )
+
+
+@dataclass(frozen=True)
+class LiveTable:
+    """A table or view as the database has it."""
+
+    is_view: bool
+    columns: Mapping[str, LiveColumn]
+    keys: Sequence[frozenset[str]]  # the columns of each primary key and unconditional unique index
+    indexes: frozenset[str]
+    made_by_us: bool
+    is_plain: bool = True  # false where it has rules that a bulk load would pass by
+
+
+class Backend(ABC):
+    """One connection to one database. SQL is passed as final text: nothing in it is a placeholder."""
+
+    database: ClassVar[Database]
+    indexes_partition_column = False  # whether `create_table` always does so itself
+
+    def __init__(self, conn: Any) -> None:
+        self.conn = conn
+        self.dialect = DIALECTS[self.database]
+
+    # Statements and transactions
+
+    @abstractmethod
+    def borrowed(self) -> AbstractContextManager[None]:
+        """Puts an idle connection in autocommit for a while. One with an open transaction is refused."""
+
+    @abstractmethod
+    def execute(self, sql: str) -> int:
+        """Runs a statement, and returns the number of rows that it changed."""
+
+    @abstractmethod
+    def rows(self, sql: str) -> list[tuple[Any, ...]]: ...
+
+    @abstractmethod
+    def begin(self, lock: str | None = None) -> None:
+        """Starts a transaction that only `commit` can commit, holding `lock` if one is named."""
+
+    @abstractmethod
+    def commit(self, last_statement: str | None = None) -> None:
+        """Fails if the transaction is no longer the one that `begin` started."""
+
+    @abstractmethod
+    def rollback(self) -> None:
+        """Also where the connection is broken or a statement was interrupted. It never raises."""
+
+    @property
+    @abstractmethod
+    def in_transaction(self) -> bool: ...
+
+    @property
+    @abstractmethod
+    def closed(self) -> bool:
+        """Whether the connection is closed or known to be broken."""
+
+    @abstractmethod
+    def lock(self, name: str) -> None:
+        """Waits for an exclusive lock that lasts until the transaction ends."""
+
+    def hide_changes(self, table: TableName) -> None:  # noqa: B027
+        """Called before rows change. Readers must see all that the transaction does to the table, or none of it."""
+
+    @abstractmethod
+    def cancel(self) -> None:
+        """Stops the running statement on the server. It may be called from another thread or a signal handler."""
+
+    @abstractmethod
+    def is_transient(self, error: BaseException) -> bool:
+        """Whether the error is a lost race, such as a deadlock, which running the unit again mends."""
+
+    @abstractmethod
+    def is_duplicate_key(self, error: BaseException) -> bool: ...
+
+    @contextmanager
+    def transaction(self, lock: str | None = None) -> Iterator[None]:
+        try:
+            self.begin(lock)
+            yield
+            self.commit()
+        except BaseException:
+            self.rollback()
+            raise
+
+    def retry_on_conflict(self, work: Callable[[], R]) -> R:
+        """Does the work, and again if it loses a race. It must be a whole transaction, or none."""
+        for losses in range(1, _RACE_RETRIES + 1):
+            try:
+                return work()
+            except Exception as error:
+                if self.closed or not self.is_transient(error):
+                    raise
+                time.sleep(random.uniform(0, 0.05 * losses))
+        return work()
+
+    # The catalog
+
+    @abstractmethod
+    def describe(self, table: TableName) -> LiveTable | None: ...
+
+    @abstractmethod
+    def has_schema(self, schema: str) -> bool: ...
+
+    @abstractmethod
+    def value_type(self, column: Column) -> ValueType:
+        """The type that `describe` reports for a column created from this declaration."""
+
+    # DDL
+
+    @abstractmethod
+    def create_table(self, table: TableName, columns: Sequence[Column], keys: Sequence[str]) -> None:
+        """`keys` are ready-made constraint clauses. The table is marked as made by us."""
+
+    @abstractmethod
+    def alter_type_sql(self, table: TableName, column: Column) -> str:
+        """The statement that a person would run to give a column its declared type. We never run it."""
+
+    @abstractmethod
+    def replace_view(self, view: TableName, query: str) -> None:
+        """Creates the view or gives it a new query, keeping its grants."""
+
+    @abstractmethod
+    def dependants_outside(self, schemas: Sequence[str]) -> list[str]:
+        """What lives in other schemas and needs something in these."""
+
+    @abstractmethod
+    def drop_with_contents(self, schemas: Sequence[str]) -> None: ...
+
+    def drop_schemas(self, schemas: Sequence[str]) -> None:
+        """Drops them with all that they hold, and nothing outside them."""
+        if outside := self.dependants_outside(schemas):
+            raise TargetError(f"dropping {', '.join(schemas)} would take {', '.join(outside)} along; drop that first")
+        self.drop_with_contents(schemas)
+
+    def create_schema(self, schema: str) -> None:
+        self.execute(f"CREATE SCHEMA {self.dialect.quote(schema)}")
+
+    def create_index(self, table: TableName, index: Index) -> None:
+        self.execute(
+            f"CREATE {'UNIQUE ' * index.unique}INDEX {self.dialect.quote(index.name)} "
+            f"ON {self.dialect.table(table)} ({self.names(index.columns)})"
+            + (f" INCLUDE ({self.names(index.included)})" if index.included else "")
+            + (f" WHERE {index.filter}" if index.filter else "")
+        )
+
+    def column_sql(self, column: Column) -> str:
+        return f"{self.dialect.quote(column.name)} {column.sql_type} {'NULL' if column.nullable else 'NOT NULL'}"
+
+    # Rows
+
+    def loads_directly(self, live: LiveTable, columns: Sequence[LiveColumn]) -> bool:
+        """Whether `load` may write these columns of the table itself. If not, it gets a staging table."""
+        return True
+
+    @abstractmethod
+    def load(self, table: TableName, columns: Sequence[LiveColumn], rows: pa.Table, model: str, first_row: int) -> None:
+        """Bulk-loads rows that `conform` has typed for these columns. The last two arguments are for messages."""
+
+    @abstractmethod
+    def insert_query(self, table: TableName, columns: Sequence[LiveColumn], query: str, tz: tzinfo) -> int:
+        """Inserts a SELECT's rows by column name, exactly or not at all. Zoneless times are read in `tz`."""
+
+    @abstractmethod
+    def stream(self, query: Any, params: Any, size: int) -> Iterator[pa.Table]:
+        """A SELECT's rows, `size` at a time. The connection may be written to between two frames."""
+
+    def stream_for_loading(self, query: Any, size: int) -> Iterator[pa.Table]:
+        """The same for a table to take: in whatever types lose the least, however unhandy."""
+        return self.stream(query, None, size)
+
+    @abstractmethod
+    def create_stage(self, stage: TableName, columns: Sequence[LiveColumn], staging: Staging | None) -> TableName:
+        """An empty table of these columns, all nullable, and ARRIVAL. Returns the name that it really has."""
+
+    def drop_stage(self, stage: TableName, rows: int) -> None:
+        self.execute(f"DROP TABLE {self.dialect.table(stage)}")
+
+    @abstractmethod
+    def upsert(
+        self, table: TableName, stage: TableName, columns: Sequence[LiveColumn], key: Sequence[str], rows: int
+    ) -> None:
+        """Updates and adds from a staging table of about that many rows, in which no key is NULL or repeated."""
+
+    def load_if_new(
+        self, table: TableName, key: Sequence[LiveColumn], rows: pa.Table, load: Callable[[], None]
+    ) -> bool:
+        """A short cut for an upsert: calls `load` if every key is new. False means that nothing was done."""
+        return False
+
+    def in_zone(self, tz: tzinfo) -> AbstractContextManager[None]:
+        """For a source's connection: queries read dates and zoneless times in `tz`, where sessions have a zone."""
+        return nullcontext()
+
+    def as_text(self, query: Any) -> str:
+        """A query as a string, where the driver has objects of its own for SQL."""
+        return str(query)
+
+    def names(self, names: Sequence[str], prefix: str = "") -> str:
+        return ", ".join(prefix + self.dialect.quote(name) for name in names)
