@@ -5,7 +5,7 @@ from urllib.parse import quote
 from airflow.sdk import Asset, AssetWatcher
 
 from airflow_provider_bollhav.triggers.applied import BollhavAppliedTrigger
-from bollhav.definition.model import Model
+from bollhav.model import Model
 
 GROUP = "bollhav"
 

@@ -26,8 +26,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except Exception as error:
+        from bollhav.api import Failure
         from bollhav.cli.options import options_from
-        from bollhav.engine.report import Failure
 
         failure = Failure.of(None, error)
         with suppress(DefinitionError):  # the options may be what is wrong

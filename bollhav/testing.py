@@ -1,22 +1,22 @@
 """Testing one model's window against a real database."""
 
 from collections.abc import Mapping
-from copy import copy
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import Any
 from uuid import uuid4
 
+from bollhav import api
 from bollhav.definition.model import Model, qualified_name
 from bollhav.definition.names import NameIndex
+from bollhav.definition.sources import UpstreamContract
 from bollhav.definition.target import Target, WriteMode
 from bollhav.definition.timing import Batch, TimeChunking
-from bollhav.engine import runner
 from bollhav.engine.connections import Connections, connect, openers_from_env
 from bollhav.engine.context import RunContext
 from bollhav.engine.sandboxes import sandbox_schemas
-from bollhav.errors import DefinitionError
+from bollhav.errors import BollhavError, DefinitionError
 from bollhav.planning.options import Bound, RunOptions, read_bound
 from bollhav.planning.planner import plan_runs
 from bollhav.planning.run import ModelRun
@@ -32,7 +32,7 @@ def load_window(
     *,
     given: Mapping[Model, object] | None = None,
     dsn: str | None = None,
-    run_model: runner.RunModel | None = None,
+    run_model: api.RunModel | None = None,
 ) -> list[dict[str, Any]]:
     """Loads the window that holds `at` into a sandbox, and returns the table's rows. A failure is raised.
 
@@ -51,8 +51,9 @@ def load_window(
     with Connections(openers) as connections:
         try:
             for each in (*fills, run):
-                if failures := runner.execute(RunContext(each.options, connections), [each], run_model).failures:
-                    raise failures[0].error
+                report = api.run(RunContext(each.options, connections), [each], run_model)
+                if not report.ok:
+                    raise report.failures[0].error if report.failures else BollhavError(report.trouble()[0])
             return _rows(connections.target(model), run.model.target)
         finally:
             for name in {it.target.connection for it in project if it.target.connection in connections}:
@@ -63,7 +64,10 @@ def _stand_in(upstream: Model, rows: object) -> Model:
     """A model that puts these rows, whatever their times, in a table like the upstream's."""
     if not upstream.target.columns:
         raise DefinitionError(f"{upstream.name} declares no columns, so it cannot be given rows")
-    target = replace(upstream.target, write_mode=WriteMode.APPEND, recreate_table=False, truncate_table=False)
+    columns = [replace(column, partition_on=False) for column in upstream.target.columns]
+    target = replace(
+        upstream.target, columns=columns, write_mode=WriteMode.APPEND, recreate_table=False, truncate_table=False
+    )
     return Model(target, batching=Batch(TimeChunking(tz=upstream.tz)), read=lambda run, interval: rows)
 
 
@@ -71,9 +75,14 @@ def _unhindered(model: Model, stand_ins: list[Model]) -> Model:
     """The model free to run at any hour, and reading the given rows where a sandbox would read production."""
     given = NameIndex(it.name for it in stand_ins)
     sources = [replace(it, deactivate_for_dev=False) if given.find(qualified_name(it)) else it for it in model.upstream]
-    model = copy(model)
-    vars(model).update(curfew=None, enabled=True, upstream=sources)
-    return model
+    # The given rows stand for all that the inputs hold, so nothing is waited for.
+    sources = [
+        replace(it, contract=UpstreamContract.EXISTS, freshness=None) if given.find(qualified_name(it)) else it
+        for it in sources
+    ]
+    own = NameIndex([model.name])
+    sources = [replace(it, contract=None) if own.find(qualified_name(it)) else it for it in sources]
+    return model.changed(curfew=None, enabled=True, upstream=sources)
 
 
 def _choosing(model: Model, at: Bound | None, options: RunOptions) -> RunOptions:

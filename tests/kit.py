@@ -5,9 +5,9 @@ from functools import partial
 
 import psycopg
 
-from bollhav.engine import runner
-from bollhav.engine.connections import Connections, connect
-from bollhav.engine.context import RunContext
+from bollhav import api
+from bollhav.api import Connections, RunContext
+from bollhav.engine.connections import connect
 from bollhav.model import Batch, Contract, Model, Source, State, Target, TimeChunking, TZInterval, UpstreamContract
 from bollhav.planning.options import RunOptions
 from bollhav.planning.planner import plan_runs
@@ -19,6 +19,7 @@ COLUMNS = (
     PostgresColumn("n", data_type=PostgresType.INTEGER),
 )
 KEYED = (PostgresColumn("at", data_type=PostgresType.TIMESTAMPTZ, partition_on=True, primary_key=True), COLUMNS[1])
+UNPARTITIONED = (PostgresColumn("at", data_type=PostgresType.TIMESTAMPTZ), COLUMNS[1])
 
 
 def day(number, hours=0):
@@ -71,7 +72,7 @@ class Warehouse:
     def openers(self):
         return {name: partial(connect, dsn) for name, dsn in self.dsns.items()}
 
-    def run(self, *models, now=None, using=runner.execute, **options):
+    def run(self, *models, now=None, using=api.run, **options):
         """One tick at `now`, by default when three days are complete."""
         runs = plan_runs(models, RunOptions(**{"tags": "[all]", **options}), now or day(3))
         with Connections(self.openers()) as connections:
@@ -81,11 +82,19 @@ class Warehouse:
     def load(self, *models, **options):
         """A tick that must not fail."""
         report = self.run(*models, **options)
-        assert report.ok, "\n".join(failure.traceback for failure in report.failures)
+        assert report.ok, "\n".join([*report.trouble(), *(failure.traceback for failure in report.failures)])
         return report
 
     def plan(self, *models, **options):
-        return self.run(*models, using=runner.plan, **options)
+        return self.run(*models, using=api.plan, **options)
+
+    def reset(self, *names, downstream=False, **options):
+        with Connections(self.openers()) as connections:
+            store, full_names = api.state_store(connections, None), [f"dw.s.{name}" for name in names]
+            return api.reset(store, full_names, RunOptions(**options), downstream=downstream, approve=lambda plan: None)
+
+    def lose_state(self):
+        self.state_sql("DROP SCHEMA z_bollhav CASCADE")
 
     def error(self, *models, **options):
         """The message of a tick's first failure."""

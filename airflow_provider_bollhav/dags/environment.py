@@ -10,8 +10,7 @@ from jinja2 import pass_context
 
 from airflow_provider_bollhav.runtime import connections
 from airflow_provider_bollhav.runtime.work import no_retry_for_definitions, plan_work
-from bollhav.engine.stateless import stateless_scope
-from bollhav.planning.options import VARIABLES, RunOptions
+from bollhav.api import OPTIONS, RunOptions
 
 _MACRO = "bollhav_env"
 
@@ -25,7 +24,11 @@ class Environment:
 
     def templates(self) -> dict[str, str]:
         """Every variable is there, blank if unset, so that none is inherited from the worker."""
-        names = [*(name for _, *names in VARIABLES.values() for name in names), "USE_SCHEMA_SUFFIX", *self.conn_ids]
+        names = [
+            *(name for option in OPTIONS.values() for name in option.variables),
+            "USE_SCHEMA_SUFFIX",
+            *self.conn_ids,
+        ]
         return {name: f"{{{{ {_MACRO}({name!r}) }}}}" for name in names}
 
     def attach(self, task: BaseOperator) -> None:
@@ -49,7 +52,7 @@ class Environment:
         if options.data_interval or run.is_reload or not run.calendar:
             return options
         # The command would take "the latest window" from its own clock, and a retry might then load another.
-        if scope := stateless_scope(run):
+        if scope := run.stateless_scope():
             return replace(options, since=scope.start, until=scope.end, latest=False, window_override=None)
         return nothing
 

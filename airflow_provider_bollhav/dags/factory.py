@@ -18,12 +18,9 @@ from airflow_provider_bollhav.dags.schedules import period_before, with_interval
 from airflow_provider_bollhav.operators.announce import BollhavAnnounceOperator
 from airflow_provider_bollhav.operators.run import BollhavOperator
 from airflow_provider_bollhav.runtime.connections import by_variable
-from bollhav.definition.model import Model
-from bollhav.definition.target import TARGET_DSN
+from bollhav.api import TARGET_DSN, Graph, choose, discover
 from bollhav.errors import DefinitionError, did_you_mean
-from bollhav.planning.discovery import discover
-from bollhav.planning.graph import Graph
-from bollhav.planning.planner import choose
+from bollhav.model import Model
 
 Arguments = Mapping[str, Any]
 

@@ -5,32 +5,37 @@ from typing import Any
 
 from airflow.sdk import Context, Param
 
+from bollhav.api import OPTIONS
 from bollhav.errors import DefinitionError, did_you_mean
-from bollhav.planning.options import RunOptions
 
 _BOUND = r"^(\d{4}-\d\d-\d\d([T ]\d\d(:\d\d(:\d\d(\.\d+)?)?)?(Z|[+-]\d\d(:?\d\d)?)?)?)?$"
-_BOUND_HELP = "Like 2026-04-03 or 2026-04-03T12:00Z. With no offset it is read in each model's time zone."
+_SCHEMAS: dict[str, dict[str, Any]] = {
+    "since": {"pattern": _BOUND},
+    "until": {"pattern": _BOUND},
+    "state_mode": {"enum": [None, "discover", "bulldozer", "torch"], "values_display": {"null": "each model's own"}},
+    "schema_suffix": {"pattern": r"^(\w[\w.-]*)?$"},
+}
 
 
 def params() -> dict[str, Param]:
-    return {
-        "tags": _text("Models", "A tag expression, such as [marts] or [orders+]. It narrows the DAG's own selection."),
-        "since": _text("Since", _BOUND_HELP, pattern=_BOUND),
-        "until": _text("Until", f"Exclusive. {_BOUND_HELP}", pattern=_BOUND),
-        "state_mode": _text(
-            "State mode",
-            "discover loads what is missing, bulldozer loads the windows again, torch starts the models afresh.",
-            enum=[None, "discover", "bulldozer", "torch"],
-            values_display={"null": "each model's own"},
-        ),
-        "schema_suffix": _text("Schema suffix", "Writes to a sandbox: <schema>_<suffix>.", pattern=r"^(\w[\w.-]*)?$"),
-        "dry_run": Param(False, "Lists what would run, and writes nothing.", type="boolean", title="Dry run"),
-    }
+    """Returns a field for each run option that belongs on the form."""
+    fields = {}
+    for name, option in OPTIONS.items():
+        description = f"{option.help[0].upper()}{option.help[1:]}."
+        if option.form and option.value:
+            fields[name] = Param(
+                None, description, type=["null", "string"], title=option.form, **_SCHEMAS.get(name, {})
+            )
+        elif option.form:
+            fields[name] = Param(False, description, type="boolean", title=option.form)
+    return fields
 
 
 def timer_params() -> dict[str, Param]:
     reset = "Makes the loaded windows of the chosen models, between the bounds, owed again. The tick then loads them."
-    downstream = "With a reset: also the windows of every model that read those. APPEND models are left out."
+    downstream = (
+        "With a reset: also the windows of every model that read those. Those that cannot be rebuilt are left out."
+    )
     return {
         **params(),
         "reset": Param(False, reset, type="boolean", title="Reset"),
@@ -63,10 +68,6 @@ def for_the_run(filled_in: Mapping[str, Any]) -> dict[str, Any]:
 
 def overriding(options: Mapping[str, Any], filled_in: Mapping[str, Any]) -> dict[str, Any]:
     """The task's options with the form's on top. The form's bounds replace the task's whole choice of window."""
-    chosen = {name: value for name, value in filled_in.items() if name != "tags" and hasattr(RunOptions, name)}
+    chosen = {name: value for name, value in filled_in.items() if name != "tags" and name in OPTIONS}
     window = ("since", "until", "latest", "backfill", "window_override") if {"since", "until"} & set(chosen) else ()
     return {**{name: value for name, value in options.items() if name not in window}, **chosen}
-
-
-def _text(title: str, description: str, **schema: Any) -> Param:
-    return Param(None, description, type=["null", "string"], title=title, **schema)

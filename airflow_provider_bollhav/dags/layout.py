@@ -2,31 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Set
-from dataclasses import dataclass, field, replace
+from collections.abc import Set
+from dataclasses import dataclass, field
 
-from bollhav.definition.dialect import digest
-from bollhav.definition.model import Model, qualified_name
-from bollhav.definition.sources import Freshness, UpstreamContract
-from bollhav.planning.graph import Graph
+from bollhav.api import Graph, Node, Read, digest, finder, node_of, reads_of
+from bollhav.model import Model, UpstreamContract
 
 _LONGEST_ID = 150  # of Airflow's 250, the rest is for groups and sensors
 _READ_HISTORY = (UpstreamContract.THROUGH, UpstreamContract.WHOLE)
-
-
-@dataclass(frozen=True)
-class OutsideGate:
-    upstream: str
-    contract: UpstreamContract
-    freshness: Freshness | None
-    deactivate_for_dev: bool
 
 
 @dataclass
 class Inputs:
     after: set[str] = field(default_factory=set)  # the selected models that run before it
     windowed: dict[str, bool] = field(default_factory=dict)  # the selected tables that it reads; True for all history
-    outside: dict[str, OutsideGate] = field(default_factory=dict)
+    outside: dict[str, Read] = field(default_factory=dict)  # what it has a contract on, and another DAG loads
 
 
 def legal(name: str) -> str:
@@ -44,46 +34,28 @@ def task_ids(models: list[Model]) -> dict[str, str]:
 
 
 def inputs_of(model: Model, graph: Graph, selected: Set[str]) -> Inputs:
-    inputs = Inputs(outside={gate.upstream: gate for gate in _outside_gates(model, graph, selected)})
-    for source, producer in graph.inputs(model):
-        through_views = _with_inputs_of_views(producer, graph)
-        nearest = [producer] if producer.name in selected else through_views
-        inputs.after.update(it.name for it in nearest if it.name in selected and it is not model)
-        if source.contract is UpstreamContract.EXISTS or _is_plain_view(model):
+    inputs, node = Inputs(), node_of(model, graph)
+    # An edge stands for any source that names a model, also one that is not waited for.
+    inputs.after.update(name for name in graph.upstreams[model.name] if name in selected)
+    for read in reads_of(node, finder(graph)):
+        source = graph.models.get(read.upstream)
+        if read.upstream not in selected:
+            # The sensor on a view that is outside too covers the tables behind it.
+            is_own_gate = read.view is None or (read.view in selected and read.contract is not UpstreamContract.EXISTS)
+            if read.declared and is_own_gate and (source is None or source.stateful):
+                inputs.outside.setdefault(read.upstream, _as_declared(read, node))
             continue
-        history = source.contract in _READ_HISTORY or not model.chunking or producer is model
-        for name in (it.name for it in through_views if it.name in selected and it.chunking):
-            inputs.windowed[name] = history or inputs.windowed.get(name, False)
-        if source.contract and producer.name in selected:
-            # A view's own sensors do not know which windows its readers need.
-            contract = UpstreamContract.ENCAPSULATE if source.contract is UpstreamContract.EXACT else source.contract
-            for view in filter(_is_plain_view, through_views):
-                for gate in _outside_gates(view, graph, selected):
-                    inputs.outside.setdefault(
-                        gate.upstream, replace(gate, contract=contract, freshness=source.freshness)
-                    )
+        if read.view and read.view not in selected:
+            inputs.after.add(read.upstream)
+        if source and source.chunking and read.contract is not UpstreamContract.EXISTS and not node.is_plain_view:
+            history = read.contract in _READ_HISTORY or not model.chunking
+            inputs.windowed[read.upstream] = history or inputs.windowed.get(read.upstream, False)
     return inputs
 
 
-def _outside_gates(model: Model, graph: Graph, selected: Set[str]) -> Iterator[OutsideGate]:
-    producers = {source.name: producer for source, producer in graph.inputs(model)}
-    for source in model.upstream:
-        producer = producers.get(source.name)
-        if source.contract and (producer is None or (producer.name not in selected and producer.stateful)):
-            name = producer.name if producer else qualified_name(source)
-            yield OutsideGate(name, source.contract, source.freshness, source.deactivate_for_dev)
-
-
-def _is_plain_view(model: Model) -> bool:
-    return model.is_view and not model.chunking
-
-
-def _with_inputs_of_views(model: Model, graph: Graph) -> list[Model]:
-    """The model and, if it is a view, all that is read by reading it."""
-    found = [model]
-    for view in filter(_is_plain_view, found):  # `found` grows meanwhile
-        found += [graph.models[name] for name in graph.upstreams[view.name] if graph.models[name] not in found]
-    return found
+def _as_declared(read: Read, reader: Node) -> Read:
+    """Returns the read as the model states it, for a sensor, which looks through views by itself."""
+    return next((it for it in reader.reads if it.upstream == read.upstream and it.declared), read)
 
 
 def documentation(model: Model) -> str:

@@ -18,10 +18,9 @@ from airflow_provider_bollhav.operators.wait import BollhavWaitOperator
 from airflow_provider_bollhav.runtime.connections import by_variable
 from airflow_provider_bollhav.runtime.work import OPTION_NAMES
 from airflow_provider_bollhav.sensors.upstream import BollhavUpstreamSensor
-from bollhav.definition.model import Model
+from bollhav.api import Graph, literal, select
 from bollhav.errors import DefinitionError
-from bollhav.planning.graph import Graph
-from bollhav.planning.selection import literal, select
+from bollhav.model import Model
 
 MakeTask = Callable[[Model, dict[str, str], dict[str, Any]], BaseOperator | None]
 
@@ -102,15 +101,15 @@ class ModelTasks:
                 task_id=f"{arguments['task_id']}.wait_for.{layout.legal(name)[-80:]}",
                 model=name,
                 state_conn_id=self._state_conn_id,
-                contract=gate.contract,
-                freshness=gate.freshness,
-                deactivate_for_dev=gate.deactivate_for_dev,
+                contract=read.contract,
+                freshness=read.freshness,
+                deactivate_for_dev=read.in_production,
                 folder=arguments["folder"],
                 run_options=_run_options(arguments),
                 trigger_form=arguments.get("trigger_form", False),
                 **{"deferrable": True, **self._sensor_args},
             )
-            for name, gate in inputs.outside.items()
+            for name, read in inputs.outside.items()
             if self._state_conn_id
         ]
 

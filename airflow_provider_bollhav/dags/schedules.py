@@ -8,8 +8,8 @@ from airflow.sdk import Context
 from dateutil.relativedelta import relativedelta
 
 from airflow_provider_bollhav.timetables import CronDataIntervalTimetable, DeltaDataIntervalTimetable
+from bollhav.api import TZInterval
 from bollhav.errors import DefinitionError
-from bollhav.intervals import TZInterval
 
 _FIELDS = ("delta", "expression", "timezone")
 

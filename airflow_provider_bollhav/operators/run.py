@@ -2,48 +2,64 @@
 
 from __future__ import annotations
 
+import inspect
 import logging
 import pkgutil
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from airflow.sdk import BaseOperator, Context
 from airflow.sdk.exceptions import AirflowFailException
 
 from airflow_provider_bollhav.links import ModelLink
 from airflow_provider_bollhav.runtime import connections, earlier_runs
-from airflow_provider_bollhav.runtime.loads import Ledger, announce
+from airflow_provider_bollhav.runtime.loads import Unannounced, announce
 from airflow_provider_bollhav.runtime.reset import reset_once
 from airflow_provider_bollhav.runtime.work import OPTION_NAMES, Work, no_retry_for_definitions, plan_work
-from bollhav.definition.state import StateMode
-from bollhav.engine import runner
-from bollhav.engine.connections import Connections
-from bollhav.engine.context import RunContext
-from bollhav.engine.observer import Observer
-from bollhav.engine.report import ModelReport, RunReport
-from bollhav.engine.stateless import stateless_scope
+from bollhav import api
+from bollhav.api import (
+    OPTIONS,
+    Connections,
+    Fate,
+    ModelReport,
+    ModelRun,
+    Observer,
+    RunContext,
+    RunReport,
+    TZInterval,
+)
 from bollhav.errors import BollhavError, DefinitionError
-from bollhav.intervals import Spans, TZInterval
-from bollhav.planning.discovery import discover
-from bollhav.planning.graph import Graph
-from bollhav.planning.options import Bound
-from bollhav.planning.run import ModelRun
 
 Left = dict[str, list[str] | None]  # what a curfew left of each model: its bounds, or None for all of it
+Constructor = TypeVar("Constructor", bound=Callable[..., None])
 
 _CHECKPOINT_SECONDS = 10
+
+
+def _attribute(option: str) -> str:
+    return "is_dry_run" if option == "dry_run" else option  # `dry_run` is a method of every operator
+
+
+def _taking_run_options(constructor: Constructor) -> Constructor:
+    """Puts the run options in a constructor's signature, where Airflow looks for `default_args` and for mapping."""
+    signature = inspect.signature(constructor)
+    *named, rest = signature.parameters.values()
+    options = [name for name in OPTION_NAMES if name not in signature.parameters]
+    added = [inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None) for name in options]
+    constructor.__signature__ = signature.replace(parameters=[*named, *added, rest])  # type: ignore[attr-defined]
+    return constructor
 
 
 class BollhavOperator(BaseOperator):
     """Runs the models that `tags` selects: what is owed if there is a `state_conn_id`, else the DAG run's interval.
 
-    The options from `since` to `debug` are those of `bollhav run`. An outlet made by `model_asset` gets an event only
-    if its model was loaded. The task returns a small JSON report.
+    It also takes the options of `bollhav run`, such as `since`, `state_mode` and `dry_run`. An outlet made by
+    `model_asset` gets an event only if its model was loaded. The task returns a small JSON report.
 
     :param folder: the folder of model files
     :param tags: a tag expression
@@ -61,12 +77,13 @@ class BollhavOperator(BaseOperator):
     """
 
     template_fields: Sequence[str] = (
-        *("tags", "since", "until", "state_mode", "schema_suffix", "interval_override", "window_override"),
-        *("lookback_override", "target_conn_id", "state_conn_id", "conn_ids"),
+        *(name for name in OPTION_NAMES if OPTIONS[name].templated),
+        *("target_conn_id", "state_conn_id", "conn_ids"),
     )
     operator_extra_links = (ModelLink(),)
     ui_color = "#d5e8cd"
 
+    @_taking_run_options
     def __init__(
         self,
         *,
@@ -76,22 +93,6 @@ class BollhavOperator(BaseOperator):
         state_conn_id: str | None = None,
         conn_ids: Mapping[str, str] | None = None,
         run_model: str | Callable[..., Any] | None = None,
-        since: Bound | None = None,
-        until: Bound | None = None,
-        latest: bool | None = None,
-        backfill: bool | None = None,
-        state_mode: StateMode | str | None = None,
-        mark_applied: bool | None = None,
-        dry_run: bool | None = None,
-        dry_state: bool | None = None,
-        schema_suffix: str | None = None,
-        suffix_appendix: str | None = None,
-        interval_override: str | None = None,
-        window_override: str | None = None,
-        lookback_override: int | str | None = None,
-        timezone_override: tzinfo | str | None = None,
-        time_budget: timedelta | float | None = None,
-        debug: bool | None = None,
         partition_keys: bool = False,
         trigger_form: bool = False,
         resets: bool = False,
@@ -101,16 +102,12 @@ class BollhavOperator(BaseOperator):
         earlier_runs_patience: timedelta = timedelta(hours=1),
         **kwargs: Any,
     ) -> None:
+        options = {name: kwargs.pop(name, None) for name in OPTION_NAMES} | {"tags": tags}
         super().__init__(**kwargs)
-        self.folder, self.tags, self.run_model = folder, tags, run_model
+        for name, value in options.items():
+            setattr(self, _attribute(name), value)
+        self.folder, self.run_model = folder, run_model
         self.target_conn_id, self.state_conn_id, self.conn_ids = target_conn_id, state_conn_id, conn_ids
-        self.since, self.until, self.latest, self.backfill = since, until, latest, backfill
-        self.state_mode, self.mark_applied, self.dry_state = state_mode, mark_applied, dry_state
-        self.is_dry_run = dry_run  # `dry_run` is a method of every operator
-        self.schema_suffix, self.suffix_appendix = schema_suffix, suffix_appendix
-        self.interval_override, self.window_override = interval_override, window_override
-        self.lookback_override, self.timezone_override = lookback_override, timezone_override
-        self.time_budget, self.debug = time_budget, debug
         self.partition_keys, self.trigger_form, self.keep_up = partition_keys, trigger_form, keep_up
         self.resets, self.announced_elsewhere = resets, announced_elsewhere
         self.inputs, self.earlier_runs_patience = inputs, earlier_runs_patience
@@ -128,8 +125,7 @@ class BollhavOperator(BaseOperator):
             work = self._plan(context)
             if left is None and work.runs:
                 self._await_earlier_runs(context, work.runs[0])
-            runs = work.runs if left is None else _narrow(work.runs, left)
-            return self._run(context, replace(work, runs=[run for run in runs if not _idles_under_curfew(run)]))
+            return self._run(context, work if left is None else replace(work, runs=_narrow(work.runs, left)))
 
     def on_kill(self) -> None:
         self._killed = True
@@ -142,7 +138,7 @@ class BollhavOperator(BaseOperator):
         return lineage_of(self._ran, self._conn_ids())
 
     def _plan(self, context: Context) -> Work:
-        arguments = {name: getattr(self, name) for name in OPTION_NAMES} | {"dry_run": self.is_dry_run}
+        arguments = {name: getattr(self, _attribute(name)) for name in OPTION_NAMES}
         stateful = self.state_conn_id is not None
         if stateful and not self.state_conn_id:
             raise DefinitionError("state_conn_id is empty; leave it out to run without state")
@@ -164,29 +160,29 @@ class BollhavOperator(BaseOperator):
             self.log.info("This run has nothing for the task's models to do")
             announce(self, context, {})
             return _as_json(RunReport())
-        ledger = Ledger(context, work, shared=self.announced_elsewhere, partitioned=self.partition_keys)
+        unannounced = Unannounced(context, work, shared=self.announced_elsewhere, partitioned=self.partition_keys)
         openers = {name: partial(connections.connect, conn_id) for name, conn_id in self._conn_ids().items()}
         with Connections(openers) as opened:
             log = _TaskLog(self.log.log)
             self._running = running = RunContext(work.runs[0].options, opened, log)
             report = running.report
-            log.checkpoint = partial(ledger.checkpoint, report)
+            log.checkpoint = partial(unannounced.checkpoint, report)
             try:
                 self._call_engine(context, running, work)
-                self._refuse_unfinished(work, report)
+                self._refuse_unfinished(report)
             except BaseException as error:
                 running.stop()  # a timeout leaves the statement running on the server
                 ti = context["ti"]
                 last_try = ti.try_number > ti.max_tries or isinstance(error, AirflowFailException | DefinitionError)
-                ledger.close(report, keep=not (self.announced_elsewhere and last_try))
+                unannounced.close(report, keep=not (self.announced_elsewhere and last_try))
                 if self.do_xcom_push:
                     ti.xcom_push("return_value", _as_json(report))
                 raise
             finally:
                 self._running = None
                 self._ran = [run for run in work.runs if running.report_of(run).applied and not work.asked.dry_run]
-        curfewed = [run for run in work.runs if report[run.model.name].under_curfew and work.asked.state_disabled]
-        loads = ledger.close(report, keep=bool(curfewed))
+        curfewed = [run for run in work.runs if run.model.name in _under_curfew(report) and not work.asked.dry_run]
+        loads = unannounced.close(report, keep=bool(curfewed))
         if curfewed:
             self._defer_until_lifted(curfewed, report)
         announce(self, context, loads)
@@ -196,11 +192,8 @@ class BollhavOperator(BaseOperator):
         if self._killed:
             running.stop()
         if self.resets and "reset" in work.answers:
-            reset_once(context, work, Graph(discover(self.folder)), running.connections, self.log.info)
-        if work.asked.dry_run and not work.asked.state_disabled:
-            runner.plan(running, work.runs)
-        else:
-            runner.execute(running, work.runs, self._user_function(), keep_up=self.keep_up)
+            reset_once(context, work, api.Graph(api.discover(self.folder)), running.connections, self.log.info)
+        api.run(running, work.runs, self._user_function(), keep_up=self.keep_up)
 
     def _user_function(self) -> Callable[..., Any] | None:
         if not isinstance(self.run_model, str):
@@ -211,17 +204,18 @@ class BollhavOperator(BaseOperator):
             raise DefinitionError(f"run_model={self.run_model!r} cannot be imported: {error}") from None
         return function
 
-    def _refuse_unfinished(self, work: Work, report: RunReport) -> None:
-        if not report.ok:
-            failed = [f"{it.name}: {it.failures[0]}" for it in report.models.values() if it.failures]
-            text = "; ".join(failed[:5]) + f"; and {len(failed) - 5} more models" * (len(failed) > 5)
-            raise (AirflowFailException if report.hopeless else BollhavError)(text)
-        if self._killed:
+    def _refuse_unfinished(self, report: RunReport) -> None:
+        """Fails the task unless the run succeeded, or only a curfew has kept it from doing so."""
+        if self._killed and not report.failures:
             raise BollhavError("the task was stopped; its windows are still owed")
-        # With no state, only a failed task remembers the windows that are left.
-        held = [it for it in report.models.values() if it.held and work.asked.state_disabled]
-        if held and not any(it.under_curfew for it in held):
-            raise BollhavError(f"{held[0].name}: {held[0].summary()}")
+        if report.ok or (not report.failures and _under_curfew(report)):
+            return
+        trouble = report.trouble()
+        text = "; ".join(trouble[:5])
+        if len(trouble) > 5:
+            text += f"; and {len(trouble) - 5} more models"
+        is_hopeless = report.failures and all(isinstance(it.error, DefinitionError) for it in report.failures)
+        raise AirflowFailException(text) if is_hopeless else BollhavError(text)
 
     def _defer_until_lifted(self, curfewed: list[ModelRun], report: RunReport) -> NoReturn:
         from airflow.providers.standard.triggers.temporal import DateTimeTrigger
@@ -230,7 +224,7 @@ class BollhavOperator(BaseOperator):
         moments = [moment for run in curfewed if run.model.curfew and (moment := run.model.curfew.lifts_at(now))]
         if len(moments) < len(curfewed):
             raise DefinitionError("a model's curfew never lifts, so its windows cannot be loaded")
-        hulls = {it.name: Spans(it.left).hull for it in report.models.values() if it.held}
+        hulls = {it.name: it.forgotten.hull for it in report.models.values() if it.forgotten}
         left = {name: hull and [hull.start.isoformat(), hull.end.isoformat()] for name, hull in hulls.items()}
         self.log.info("Waiting until the curfew lifts at %s", min(moments))
         self.defer(trigger=DateTimeTrigger(min(moments)), method_name="execute", kwargs={"left": left})
@@ -252,10 +246,13 @@ class _TaskLog(Observer):
             self.model_started(report, 1)
 
 
-def _idles_under_curfew(run: ModelRun) -> bool:
-    """With nothing due there is no reason to wait for the curfew to lift."""
-    barred = run.options.state_disabled and run.model.curfew and run.model.curfew.blocks(datetime.now(UTC))
-    return bool(barred and stateless_scope(run) is None)
+def _under_curfew(report: RunReport) -> set[str]:
+    """Returns the models of which a curfew has left windows that no later run would load."""
+    return {
+        name
+        for name, it in report.models.items()
+        if any(o.forgotten and o.fate is Fate.UNDER_CURFEW for o in it.outcomes)
+    }
 
 
 def _narrow(runs: list[ModelRun], left: Left) -> list[ModelRun]:

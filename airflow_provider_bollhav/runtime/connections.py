@@ -8,9 +8,7 @@ from airflow.sdk import BaseHook
 from airflow.sdk.exceptions import AirflowNotFoundException
 from airflow.sdk.log import mask_secret
 
-from bollhav.definition.target import TARGET_DSN
-from bollhav.engine.connections import STATE_DSN
-from bollhav.engine.secrets import remember
+from bollhav.api import STATE_DSN, TARGET_DSN, remember
 from bollhav.errors import DefinitionError
 
 

@@ -7,9 +7,7 @@ from typing import Any
 from airflow.sdk import Context, TaskInstanceState
 
 from airflow_provider_bollhav.dags.schedules import interval_of, is_on_schedule
-from bollhav.engine.stateless import stateless_scope
-from bollhav.intervals import ALL_TIME
-from bollhav.planning.run import ModelRun
+from bollhav.api import ALL_TIME, ModelRun
 
 DONE = ("success", "removed")
 _NOT_DONE = ["null", *(state.value for state in TaskInstanceState if state.value not in DONE)]
@@ -17,7 +15,7 @@ _NOT_DONE = ["null", *(state.value for state in TaskInstanceState if state.value
 
 def unfinished(context: Context, run: ModelRun, inputs: Mapping[str, bool]) -> dict[str, list[str]]:
     """Task ids by run id. `inputs` maps each task that loads an input to whether all of its history is read."""
-    interval, scope = run.options.data_interval, stateless_scope(run)
+    interval, scope = run.options.data_interval, run.stateless_scope()
     if interval is None or scope is None or run.options.dry_run:
         return {}
     read_from = {task: ALL_TIME.start if history else scope.start for task, history in inputs.items()}

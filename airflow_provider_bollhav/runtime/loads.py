@@ -12,8 +12,7 @@ from airflow.sdk import BaseOperator, Context
 
 from airflow_provider_bollhav.assets import is_model_asset, model_asset
 from airflow_provider_bollhav.runtime.work import Work
-from bollhav.engine.report import RunReport
-from bollhav.intervals import ALL_TIME, Spans, TZInterval
+from bollhav.api import ALL_TIME, RunReport, Spans, TZInterval
 
 KEY = "bollhav_loads"
 
@@ -71,7 +70,7 @@ def announce(task: BaseOperator, context: Context, loads: Loads) -> None:
             event.add_partitions(sorted(load.partitions))
 
 
-class Ledger:
+class Unannounced:
     """One task's unannounced loads, over all of its tries. `shared` also puts them in XCom, for another task."""
 
     def __init__(self, context: Context, work: Work, *, shared: bool, partitioned: bool) -> None:
@@ -79,7 +78,7 @@ class Ledger:
         self._try = context["ti"].try_number
         stored: Any = context["task_state_store"].get(KEY)
         self._earlier = stored["loads"] if stored else {}
-        # A try that was killed could not write down its last windows, but their receipts show them.
+        # A try that was killed could not write down its last windows, but the ledger shows them.
         self._follows_a_crash = self._try > 1 and not (stored and (stored["closed"] or 0) >= self._try - 1)
         self._started, self._spent, self._saved_units = time.monotonic(), 0.0, 0
 

@@ -8,9 +8,8 @@ from airflow.sdk import BaseHook
 from openlineage.client.event_v2 import Dataset
 from openlineage.client.facet_v2 import schema_dataset
 
-from bollhav.definition.dialect import TableName
-from bollhav.definition.sources import SourceModel
-from bollhav.planning.run import ModelRun
+from bollhav.api import ModelRun, TableName
+from bollhav.model import SourceModel
 
 _DEFAULTS = {"postgres": (5432, "public"), "mssql": (1433, "dbo")}
 

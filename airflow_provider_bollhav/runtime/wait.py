@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Any
 
-from bollhav.definition.sources import Freshness, FreshnessScope, UpstreamContract
-from bollhav.intervals import TZInterval
-from bollhav.planning.gates import Gate
+from bollhav.api import Read, TZInterval
+from bollhav.model import Freshness, FreshnessScope, UpstreamContract
 
 if TYPE_CHECKING:
     from bollhav.state.watching import Verdict
@@ -17,15 +16,15 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Wait:
-    gate: Gate
+    read: Read
     units: Sequence[TZInterval]
     schema_suffix: str | None = None
 
     def to_json(self) -> dict[str, Any]:
-        freshness = self.gate.freshness
+        freshness = self.read.freshness
         return {
-            "model": self.gate.upstream,
-            "contract": self.gate.contract.value,
+            "model": self.read.upstream,
+            "contract": self.read.contract.value,
             "freshness": freshness and [freshness.within.total_seconds(), freshness.scope.value],
             "units": [[unit.start.isoformat(), unit.end.isoformat()] for unit in self.units],
             "schema_suffix": self.schema_suffix,
@@ -35,12 +34,12 @@ class Wait:
     def from_json(cls, it: Mapping[str, Any]) -> Wait:
         fresh = it["freshness"] and Freshness(timedelta(seconds=it["freshness"][0]), FreshnessScope(it["freshness"][1]))
         units = [TZInterval(*map(datetime.fromisoformat, bounds)) for bounds in it["units"]]
-        return cls(Gate(it["model"], UpstreamContract(it["contract"]), fresh), units, it["schema_suffix"])
+        return cls(Read(it["model"], UpstreamContract(it["contract"]), fresh), units, it["schema_suffix"])
 
     @property
-    def batch(self) -> tuple[Gate, str | None]:
+    def batch(self) -> tuple[Read, str | None]:
         """Waits that share this are judged by the same few queries."""
-        return self.gate, self.schema_suffix
+        return self.read, self.schema_suffix
 
 
 def judge(conn: Any, waits: Sequence[Wait]) -> list[Verdict]:
@@ -48,5 +47,5 @@ def judge(conn: Any, waits: Sequence[Wait]) -> list[Verdict]:
     from bollhav.state.store import StateStore
     from bollhav.state.watching import verdicts
 
-    gate, suffix = waits[0].batch
-    return verdicts(StateStore(conn, suffix), gate, [wait.units for wait in waits], datetime.now(UTC))
+    read, suffix = waits[0].batch
+    return verdicts(StateStore(conn, suffix), read, [wait.units for wait in waits], datetime.now(UTC))

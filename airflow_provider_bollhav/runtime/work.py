@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -14,19 +14,22 @@ from airflow.sdk.exceptions import AirflowFailException
 
 from airflow_provider_bollhav.dags import form
 from airflow_provider_bollhav.dags.schedules import is_on_schedule, run_interval
-from bollhav.engine.secrets import printable
+from bollhav.api import (
+    OPTIONS,
+    Graph,
+    ModelRun,
+    RunOptions,
+    choose,
+    discover,
+    literal,
+    plan_runs,
+    printable,
+    sandbox_suffix,
+)
 from bollhav.errors import DefinitionError
-from bollhav.planning.discovery import discover
-from bollhav.planning.graph import Graph
-from bollhav.planning.options import VARIABLES, RunOptions
-from bollhav.planning.planner import choose, plan_runs, sandbox_suffix
-from bollhav.planning.run import ModelRun
-from bollhav.planning.selection import literal
 
 # The run options that are a task's arguments. The others follow from the DAG run.
-OPTION_NAMES = tuple(name for name in VARIABLES if name not in ("data_interval", "run_key", "state_disabled"))
-
-_VARIABLE_OF = {option: names[0] for option, (_, *names) in VARIABLES.items()}
+OPTION_NAMES = tuple(name for name, option in OPTIONS.items() if not option.from_dag_run)
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ def plan_work(
 ) -> Work:
     answers = form.answers(context) if trigger_form else {}
     chosen = form.for_the_run(answers)
-    options = _parse_options(form.overriding(arguments, chosen))
+    options = RunOptions.from_values(form.overriding(arguments, chosen), {name: name for name in OPTIONS})
     models, dag_run = discover(folder), context["dag_run"]
     options = replace(options, state_disabled=not stateful, run_key=f"{dag_run.dag_id}/{dag_run.run_id}")
     if options.schema_suffix and (full := sandbox_suffix(models, options, dag_run.run_after)):
@@ -63,15 +66,6 @@ def plan_work(
     return Work(plan_runs(models, options, now), options, answers)
 
 
-def _parse_options(arguments: Mapping[str, Any]) -> RunOptions:
-    """Text, as a template leaves it, is read like the environment variable of the same option."""
-    text = {_VARIABLE_OF[name]: value.strip() for name, value in arguments.items() if isinstance(value, str)}
-    values = {name: value for name, value in arguments.items() if value is not None and not isinstance(value, str)}
-    if isinstance(budget := values.get("time_budget"), timedelta):
-        values["time_budget"] = budget.total_seconds()
-    return replace(RunOptions.from_env(text), **values)
-
-
 @contextmanager
 def no_retry_for_definitions() -> Iterator[None]:
     try:
@@ -83,7 +77,9 @@ def no_retry_for_definitions() -> Iterator[None]:
 def _narrowed(graph: Graph, own: str | None, wanted: str) -> str:
     first, second = choose(graph, own), choose(graph, wanted)
     reloads = first.reloads | second.reloads
-    return "".join("r:" * (name in reloads) + literal(name) for name in sorted(first.names & second.names))
+    return "".join(
+        f"r:{literal(name)}" if name in reloads else literal(name) for name in sorted(first.names & second.names)
+    )
 
 
 def _as_of(dag_run: Any, bounded: bool) -> datetime:

@@ -14,12 +14,9 @@ from airflow_provider_bollhav.dags.schedules import run_interval
 from airflow_provider_bollhav.links import ModelLink
 from airflow_provider_bollhav.runtime.wait import Wait, judge
 from airflow_provider_bollhav.runtime.work import no_retry_for_definitions
-from bollhav.definition.model import Model
-from bollhav.definition.sources import Freshness, Source, UpstreamContract
+from bollhav.api import ALL_TIME, Bound, Read, TZInterval, check_suffix, read_bound
 from bollhav.errors import DefinitionError
-from bollhav.intervals import ALL_TIME, TZInterval
-from bollhav.planning.gates import Gate
-from bollhav.planning.options import Bound, check_suffix, read_bound
+from bollhav.model import Freshness, Model, Source, UpstreamContract
 
 
 class BollhavStateSensor(BaseSensorOperator):
@@ -102,11 +99,11 @@ class BollhavStateSensor(BaseSensorOperator):
     def _what_to_await(self, context: Context) -> Wait:
         if self.schema_suffix:
             check_suffix(self.schema_suffix)
-        return Wait(self._gate, [self._window(context)], self.schema_suffix or None)
+        return Wait(self._read, [self._window(context)], self.schema_suffix or None)
 
     @property
-    def _gate(self) -> Gate:
-        return Gate(self.model, self.contract, self.freshness)
+    def _read(self) -> Read:
+        return Read(self.model, self.contract, self.freshness)
 
     def _window(self, context: Context) -> TZInterval:
         interval = None if self.since and self.until else run_interval(context)

@@ -9,7 +9,6 @@ from airflow.sdk import Context
 from airflow_provider_bollhav.runtime.wait import Wait
 from airflow_provider_bollhav.runtime.work import plan_work
 from airflow_provider_bollhav.sensors.state import BollhavStateSensor
-from bollhav.engine.stateless import stateless_scope, units_in
 
 
 class BollhavUpstreamSensor(BollhavStateSensor):
@@ -40,5 +39,5 @@ class BollhavUpstreamSensor(BollhavStateSensor):
         work = plan_work(context, self.folder, self.run_options, stateful=False, trigger_form=self.trigger_form)
         for run in work.runs:
             if not (run.options.dry_run or (run.options.schema_suffix and self.deactivate_for_dev)):
-                return Wait(self._gate, units_in(run, stateless_scope(run)), run.options.schema_suffix)
-        return Wait(self._gate, [])
+                return Wait(self._read, run.cut([run.stateless_scope()]), run.options.schema_suffix)
+        return Wait(self._read, [])

@@ -14,7 +14,7 @@ import psycopg
 from airflow.sdk import BaseHook
 
 from airflow_provider_bollhav.hooks.state import BollhavStateHook
-from bollhav.engine.secrets import printable
+from bollhav.api import printable
 from bollhav.state.table import CHANNEL
 
 Question = TypeVar("Question")

@@ -29,5 +29,5 @@ class BollhavStateTrigger(BaseTrigger):
                     break
                 if said != (said := str(verdict)):
                     self.log.info("Waiting for %s", said)
-                await state.change([it.gate.upstream for it in verdict.unmet], self.poll_interval)
+                await state.change([it.read.upstream for it in verdict.unmet], self.poll_interval)
         yield TriggerEvent({"failed": "; ".join(verdict.failed)})

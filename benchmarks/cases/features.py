@@ -11,6 +11,7 @@ from benchmarks.hourly import END, YEAR, rows_of_windows, state_tables, statuses
 from benchmarks.in_process import feature_growth, model, tick
 from benchmarks.report import Figure
 from benchmarks.rig import Rig, checksum, expect, sql, timed
+from bollhav.api import Read
 from bollhav.engine.connections import connect
 from bollhav.model import (
     Freshness,
@@ -23,7 +24,6 @@ from bollhav.model import (
     UpstreamContract,
     WriteMode,
 )
-from bollhav.planning.gates import Gate
 
 _COLUMNS = {"at": "TIMESTAMPTZ", "n": "BIGINT"}
 _WINDOWS, _ROWS = 100, 10
@@ -86,7 +86,7 @@ def _gated(source: Source, dsn: str, hours: int) -> float:
 
 def _sensor(dsn: str, hours: int) -> float:
     _applied_upstream(dsn, hours)
-    wait = Wait(Gate("dw.s.up", UpstreamContract.ENCAPSULATE, None), [TZInterval(END - timedelta(hours=hours), END)])
+    wait = Wait(Read("dw.s.up", UpstreamContract.ENCAPSULATE, None), [TZInterval(END - timedelta(hours=hours), END)])
     with connect(dsn) as conn:
         return timed(lambda: expect("it is unmet", [bool(it.unmet) for it in judge(conn, [wait])], [False]))
 

@@ -2,35 +2,31 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
-from bollhav.definition.names import NameIndex
-from bollhav.engine.connections import Connections
-from bollhav.errors import DefinitionError, StateError, did_you_mean
+from bollhav import api
+from bollhav.errors import StateError, did_you_mean
 from bollhav.intervals import TZInterval
 from bollhav.planning.selection import select
 from bollhav.state import readers
-from bollhav.state.library import Entry
+from bollhav.state.library import Entry, Library
 from bollhav.state.restating import outdated
 from bollhav.state.store import StateStore
 
 
-def state_connection(connections: Connections) -> Any:
-    state = connections.state()
-    if state is None:
-        raise DefinitionError("there is no state to read; set STATE_DSN, or TARGET_DSN if state is in the target")
-    return state.conn
-
-
 @contextmanager
 def open_store(suffix: str | None) -> Iterator[StateStore]:
-    with Connections() as connections:
-        conn = state_connection(connections)
-        store = StateStore(conn, suffix)
-        if not store.exists():
-            hint = did_you_mean(suffix or "", (it.suffix for it in readers.environments(conn) if it.suffix))
-            raise StateError(f"there is no state in {store.schema}: no stateful model has run there{hint}")
-        yield store
+    with api.Connections() as connections:
+        yield existing(api.state_store(connections, suffix))
+
+
+def existing(store: StateStore) -> StateStore:
+    """Returns the store, if any stateful model has run there."""
+    if not store.exists():
+        hint = did_you_mean(
+            store.suffix or "", (it.suffix for it in readers.environments(store.backend.conn) if it.suffix)
+        )
+        raise StateError(f"there is no state in {store.schema}: no stateful model has run there{hint}")
+    return store
 
 
 def selected(store: StateStore, entries: Sequence[Entry], tags: str | None) -> list[Entry]:
@@ -48,7 +44,6 @@ def outdated_windows(
     store: StateStore, entries: Sequence[Entry], chosen: Sequence[Entry]
 ) -> dict[str, list[TZInterval]]:
     """For each chosen model that has any, its windows that are older than their inputs."""
-    by_name = {entry.name: entry for entry in entries}
-    index = NameIndex(by_name)
-    found = {it.name: outdated(store, it, lambda name: by_name.get(index.find(name) or "")) for it in chosen}
+    library = Library(entries)
+    found = {it.name: outdated(store, it, library) for it in chosen}
     return {name: windows for name, windows in found.items() if windows}

@@ -4,7 +4,7 @@ from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptiona
 from collections.abc import Callable, Iterable
 from typing import Any, NoReturn
 
-from bollhav.cli.flags import FLAGS
+from bollhav.planning.options import OPTIONS
 
 _SCREEN = "tui.launch:open_screen"
 _SELECTS = ("tags", "schema_suffix")
@@ -34,8 +34,8 @@ def build_parser() -> ArgumentParser:
 
 
 def _add_running(commands: Any) -> None:
-    run = _command(commands, "run", "cli.running:run", "load what is owed", FLAGS, folder=True, asks=True)
-    options = [option for option in FLAGS if option not in _EFFECTS]
+    run = _command(commands, "run", "cli.running:run", "load what is owed", OPTIONS, folder=True, asks=True)
+    options = [option for option in OPTIONS if option not in _EFFECTS]
     _command(commands, "plan", "cli.plan:plan", "show what would run, what is blocked and why", options, folder=True)
     screen = _command(
         commands, "tui", _SCREEN, "set up a run on a form, and watch it", options, folder=True, data=False
@@ -49,7 +49,9 @@ def _add_running(commands: Any) -> None:
 def _add_looking(commands: Any) -> None:
     _command(commands, "ls", "cli.listing:ls", "list the models in running order", ["tags"], folder=True)
 
-    status = _command(commands, "status", "cli.status:status", "show how far each model is loaded", _SELECTS)
+    status = _command(
+        commands, "status", "cli.status:status", "show how far each model is loaded", _SELECTS, folder=True
+    )
     status.add_argument("--why", action="store_true", help="follow what is not loaded down to its cause")
 
     errors = _command(commands, "errors", "cli.status:errors", "show recorded errors, newest first", _SELECTS)
@@ -68,12 +70,9 @@ def _add_looking(commands: Any) -> None:
 
 
 def _add_changing(commands: Any) -> None:
-    options = (*_SELECTS, "since", "until", "dry_run")
+    options = (*_SELECTS, "since", "until", "include_append", "dry_run")
     reset = _command(commands, "reset", "cli.reset:reset", "have loaded windows loaded again", options, asks=True)
     reset.add_argument("--downstream", action="store_true", help="also every window that was built from them")
-    reset.add_argument(
-        "--include-append", action="store_true", help="also chosen APPEND models, whose rows you deleted"
-    )
 
     env = commands.add_parser("env", help="list sandboxes, or drop one", description="List sandboxes, or drop one.")
     actions = env.add_subparsers(title="commands", metavar="{list,drop}", required=True)
@@ -106,11 +105,11 @@ def _command(
         command.add_argument("--yes", "-y", action="store_true", help="do not ask first")
     group = command.add_argument_group("run options", "Each one's default is its environment variable.")
     for option in dict.fromkeys((*options, "debug")):
-        flag = FLAGS[option]
-        if flag.value:
-            group.add_argument(flag.name, dest=option, type=_given, metavar=flag.value, help=flag.help)
+        declared = OPTIONS[option]
+        if declared.value:
+            group.add_argument(declared.flag, dest=option, type=_given, metavar=declared.value, help=declared.help)
         else:
-            group.add_argument(flag.name, dest=option, action=BooleanOptionalAction, help=flag.help)
+            group.add_argument(declared.flag, dest=option, action=BooleanOptionalAction, help=declared.help)
         if option == "schema_suffix":
             group.add_argument("--schema-suffix", dest=option, type=_given, help=SUPPRESS)
             group.add_argument("--no-suffix", dest=option, action="store_const", const=False, help="production")

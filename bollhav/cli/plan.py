@@ -4,15 +4,13 @@ import logging
 from argparse import Namespace
 from collections.abc import Sequence
 
+from bollhav import api
+from bollhav.api import Connections, ModelReport, Observer, RunContext
 from bollhav.cli.library import outdated_windows
 from bollhav.cli.output import show, show_json, tell
 from bollhav.cli.running import planned_runs
 from bollhav.cli.tables import count, show_table, stretches
-from bollhav.engine import runner
-from bollhav.engine.connections import Connections
-from bollhav.engine.context import RunContext
-from bollhav.engine.observer import Observer
-from bollhav.engine.report import ModelReport
+from bollhav.errors import DefinitionError
 from bollhav.intervals import Spans, TZInterval
 from bollhav.planning.run import ModelRun
 from bollhav.state import readers
@@ -21,8 +19,10 @@ from bollhav.state import readers
 def plan(args: Namespace) -> int:
     runs = planned_runs(args)
     with Connections() as connections:
+        if not any(name in connections for name in (api.STATE_DSN, *(run.model.target.connection for run in runs))):
+            raise DefinitionError(f"there is no database to plan against; set {api.TARGET_DSN}, or use `run --dry-run`")
         context = RunContext(runs[0].options, connections, Observer(_tell_trouble))
-        report = runner.plan(context, runs)
+        report = api.plan(context, runs)
         outdated = _outdated(context, runs)
     if args.json:
         document = report.to_json()
@@ -43,7 +43,7 @@ def _outdated(context: RunContext, runs: Sequence[ModelRun]) -> dict[str, list[T
     names = {run.model.name for run in runs if run.wants_state and not report[run.model.name].failures}
     if not (state := context.connections.state() if names else None):
         return {}
-    store = context.store(state)
+    store = context.connections.store(state, context.options.schema_suffix)
     entries = store.entries()
     found = outdated_windows(store, entries, [entry for entry in entries if entry.name in names])
     left = {name: sorted(set(windows) - set(report[name].applied)) for name, windows in found.items()}
@@ -54,6 +54,7 @@ def _row(run: ModelRun, report: ModelReport, outdated: Sequence[TZInterval]) -> 
     tz = run.model.tz
     notes = (
         "cannot run" if report.failures else report.held,
+        f"{stretches(report.landed_before, tz)} has landed" if report.landed_before else None,
         f"{report.blocked:,} blocked: {report.blocked_reason}" if report.blocked else None,
         f"{count(len(outdated), 'unit')} older than the inputs: {stretches(outdated, tz)}" if outdated else None,
     )

@@ -7,9 +7,8 @@ from typing import Self
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TextColumn, TimeRemainingColumn
 
+from bollhav.api import ModelReport, Observer
 from bollhav.cli.output import plain, tell
-from bollhav.engine.observer import Observer
-from bollhav.engine.report import ModelReport
 from bollhav.intervals import TZInterval
 from bollhav.planning.options import RunOptions
 

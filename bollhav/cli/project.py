@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from pkgutil import resolve_name
 
-from bollhav.engine.runner import RunModel
+from bollhav.api import RunModel
 from bollhav.errors import DefinitionError
 
 _USUAL_FOLDERS = ("src/models", "models", "dags/models")

@@ -7,17 +7,12 @@ from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
+from bollhav import api
+from bollhav.api import Connections, ModelRun, Observer, RunContext, discover, plan_runs
 from bollhav.cli.options import options_from
 from bollhav.cli.output import confirm, interactive, place, show, show_json, tell
 from bollhav.cli.project import models_folder, user_function
 from bollhav.definition.state import StateMode
-from bollhav.engine import runner
-from bollhav.engine.connections import Connections
-from bollhav.engine.context import RunContext
-from bollhav.engine.observer import Observer
-from bollhav.planning.discovery import discover
-from bollhav.planning.planner import plan_runs
-from bollhav.planning.run import ModelRun
 
 _PATIENCE = 60  # seconds; a container may have a terminal that nobody is at
 
@@ -30,7 +25,7 @@ def run(args: Namespace) -> int:
     with Connections() as connections, _observer(runs) as observer:
         context = RunContext(runs[0].options, connections, observer)
         with _stopping_on_signals(context) as signals:
-            report = runner.execute(context, runs, function)
+            report = api.run(context, runs, function)
     if args.json:
         show_json(report.to_json())
     return 128 + signals[0] if signals else int(not report.ok)
@@ -44,12 +39,8 @@ def redo_warning(runs: Sequence[ModelRun]) -> str | None:
     models = runs[0].model.name if len(runs) == 1 else f"{len(runs):,} models"
     where = place(options.schema_suffix)
     if options.state_mode is StateMode.TORCH and not options.dry_state:
-        warning = f"torch forgets what {models} loaded {where}, and starts over."
-    else:
-        warning = f"{options.state_mode.value} redoes windows that {models} already loaded {where}."
-    if appending := [run.model.name for run in runs if run.model.doubles_if_repeated and not options.mark_applied]:
-        warning += f"\nThese models append, so they will hold those rows twice: {', '.join(appending)}."
-    return warning
+        return f"torch forgets what {models} loaded {where}, and starts over."
+    return f"{options.state_mode.value} redoes windows that {models} already loaded {where}."
 
 
 def planned_runs(args: Namespace) -> list[ModelRun]:

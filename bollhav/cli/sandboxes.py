@@ -2,11 +2,10 @@
 
 from argparse import Namespace
 
-from bollhav.cli.library import state_connection
+from bollhav.api import Connections, state_store
 from bollhav.cli.output import confirm, show, show_json, tell
 from bollhav.cli.project import usual_folder
 from bollhav.cli.tables import count, moment, show_table
-from bollhav.engine.connections import Connections
 from bollhav.engine.sandboxes import drop_sandbox, find_sandbox
 from bollhav.planning.discovery import discover
 from bollhav.state import readers
@@ -15,7 +14,7 @@ from bollhav.state.store import StateStore
 
 def list_environments(args: Namespace) -> None:
     with Connections() as connections:
-        conn = state_connection(connections)
+        conn = state_store(connections, None).backend.conn
         seen = {
             it: [entry.last_seen for entry in StateStore(conn, it.suffix).entries()]
             for it in readers.environments(conn)

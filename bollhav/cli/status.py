@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from datetime import UTC
 from textwrap import indent
 
-from bollhav.cli.library import open_store, outdated_windows, selected
+from bollhav import api
+from bollhav.cli.holdings import show_holdings
+from bollhav.cli.library import existing, open_store, outdated_windows, selected
 from bollhav.cli.options import options_from
 from bollhav.cli.output import show, show_json
+from bollhav.cli.project import usual_folder
 from bollhav.cli.tables import count, moment, show_table, stretches
-from bollhav.engine.secrets import printable
 from bollhav.intervals import Spans, TZInterval
 from bollhav.state import readers
 from bollhav.state.library import Entry
@@ -17,7 +19,16 @@ from bollhav.state.library import Entry
 
 def status(args: Namespace) -> None:
     options = options_from(vars(args))
-    with open_store(options.schema_suffix) as store:
+    with api.Connections() as connections:
+        has_state = connections.state() is not None and api.state_store(connections, options.schema_suffix).exists()
+        if (
+            not has_state
+            and api.TARGET_DSN in connections
+            and (args.folder or usual_folder() or not connections.state())
+        ):
+            show_holdings(args, options, connections)
+            return
+        store = existing(api.state_store(connections, options.schema_suffix))
         entries = store.entries()
         chosen = selected(store, entries, options.tags)
         statuses = readers.overview(store, chosen)
@@ -51,7 +62,7 @@ def errors(args: Namespace) -> None:
     if args.json:
         # Another program's rows may hold a password.
         rows = readers.plain(found)
-        show_json([row | {key: printable(row[key]) for key in ("message", "traceback")} for row in rows])
+        show_json([row | {key: api.printable(row[key]) for key in ("message", "traceback")} for row in rows])
         return
     zones = {entry.name: entry.tz for entry in entries}
     for it in found:

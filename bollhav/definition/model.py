@@ -3,10 +3,11 @@
 import json
 import sys
 from collections.abc import Callable, Mapping, Sequence, Set
-from dataclasses import KW_ONLY, dataclass, field
-from datetime import UTC, tzinfo
+from dataclasses import KW_ONLY, dataclass, field, replace
+from datetime import UTC, timedelta, timezone, tzinfo
 from enum import Enum
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from bollhav.definition.checks import Check
 from bollhav.definition.curfew import Curfew
@@ -20,8 +21,10 @@ from bollhav.definition.target import Target, WriteMode, with_suffix
 from bollhav.definition.timing import Batch, Contract, Temporality, TimeChunking
 from bollhav.definition.validated import Validated
 from bollhav.errors import DefinitionError, did_you_mean
+from bollhav.intervals import usable_zone
 
 _USUAL_TAGS = Tags()
+_NO_ZONE = timezone(timedelta(), "not given")
 
 
 class Materialization(Enum):
@@ -39,6 +42,8 @@ class Model(Validated):
     materialization: Materialization = Materialization.TABLE
     query_builder: str | Callable[..., Any] | None = None
     read: Callable[..., Any] | None = None
+    tz: tzinfo = _NO_ZONE
+    """The zone of its queries and its `refresh`. By default that of its batching, else of its contract, else UTC."""
     tagging: Tags | None = None
     tags: Set[str] = frozenset()
     state: State | None = None
@@ -50,7 +55,9 @@ class Model(Validated):
     people: People | None = None
     extra: Mapping[str, Any] = field(default_factory=dict)
     origin: tuple[str, int] = field(default=("", 0), init=False)  # the file and line that built it
-    producers: Mapping[str, Target] = field(default_factory=dict, init=False)  # by source name; set by planning
+    producers: Mapping[str, Target] = field(default_factory=dict, init=False)  # by source name; see `in_project`
+    # The tags and zone that follow from other fields. It lets `dataclasses.replace` work them out anew.
+    derived: tuple[Set[str], tzinfo] = (frozenset(), _NO_ZONE)
 
     def __repr__(self) -> str:
         return f"Model({self.name!r})"
@@ -78,8 +85,11 @@ class Model(Validated):
         return self.batching.time if self.batching else None
 
     @property
-    def tz(self) -> tzinfo:
-        return self.batching.time.tz if self.batching else UTC
+    def query(self) -> str | Callable[..., Any] | None:
+        """Its `query_builder`, or the `read_query` of its only source."""
+        if self.query_builder is None and len(self.upstream) == 1 and isinstance(self.upstream[0].type, SourceModel):
+            return self.upstream[0].type.read_query
+        return self.query_builder
 
     @property
     def frame_size(self) -> int:
@@ -95,8 +105,21 @@ class Model(Validated):
         return self.is_table and not self.batching and (self.target.write_mode is None or self.target.starts_afresh)
 
     @property
-    def doubles_if_repeated(self) -> bool:
+    def appends(self) -> bool:
+        """Whether a load adds rows without looking at those that are there."""
         return self.is_table and self.write_mode is WriteMode.APPEND and not self.rebuilds
+
+    @property
+    def repeatable(self) -> bool:
+        """Whether a window can be loaded again and leave each of its rows once."""
+        return not self.appends or bool(self.batching and (self.target.window_column or self.target.starts_afresh))
+
+    @property
+    def follow_upstream(self) -> bool | None:
+        """Whether it is loaded again when its inputs change. None is yes, except for a dimension's changes."""
+        if self.is_view or not self.repeatable:
+            return False
+        return self.state.follow_upstream if self.state else None
 
     @property
     def foreign_connections(self) -> set[str]:
@@ -109,6 +132,14 @@ class Model(Validated):
         # A query on another connection may be in another dialect, and every database reads the standard's quotes.
         own = DIALECTS[None] if self.foreign_connections else self.target.dialect
         return (dialect or own).table(self.table_of(name))
+
+    def in_project(self, producers: Mapping[str, Target], suffix: str | None) -> "Model":
+        """Returns a copy that knows the targets of its managed inputs, and that writes to the sandbox `suffix`."""
+        return self._copy(producers=producers, target=self.target.in_sandbox(suffix))
+
+    def changed(self, **values: Any) -> "Model":
+        """Returns a copy with other values, which counts as defined in the same place."""
+        return replace(self, **values)._copy(origin=self.origin)
 
     def lineage(self) -> dict[str, Any]:
         return {
@@ -152,11 +183,25 @@ class Model(Validated):
         return TableName(schema, str(table))
 
     def _validate(self) -> None:
-        self._set("tags", (self.tagging or _USUAL_TAGS).of(self.target) | self.tags)
+        given_tags = self.tags - self.derived[0]
+        given_zone = None if self.tz is self.derived[1] else usable_zone(self.tz)
+        self._set("tags", (self.tagging or _USUAL_TAGS).of(self.target) | given_tags)
+        self._set("tz", self._zone(given_zone))
+        self._set("derived", (self.tags - given_tags, _NO_ZONE if given_zone else self.tz))
         builder = sys._getframe(3)  # past __post_init__ and __init__
+        while builder.f_back and builder.f_globals.get("__name__") in ("dataclasses", "copy"):
+            builder = builder.f_back
         self._set("origin", (builder.f_code.co_filename, builder.f_lineno))
         if problem := self._shape_problem() or self._repeat_problem():
             raise DefinitionError(f"{self.name}: {problem}")
+
+    def _zone(self, given: tzinfo | None) -> tzinfo:
+        if self.batching:
+            if given and str(given) != str(self.batching.time.tz):
+                raise DefinitionError(f"{self.name}: a model has one zone; give {given} to its TimeChunking as tz")
+            return self.batching.time.tz
+        zone_of_begin = self.contract.begin.tzinfo if self.contract and self.contract.begin else None
+        return given or (zone_of_begin if isinstance(zone_of_begin, ZoneInfo) else UTC)
 
     def _shape_problem(self) -> str | None:
         if self.batching and self.temporality is Temporality.TIMELESS:
@@ -173,16 +218,11 @@ class Model(Validated):
         return None
 
     def _repeat_problem(self) -> str | None:
-        repeats = {
-            "lookback": self.chunking and self.chunking.lookback,
-            "FLUID": self.chunking and self.chunking.fluid,
-            "follow_upstream": self.state and self.state.follow_upstream,
-        }
-        for feature in filter(repeats.get, repeats) if self.doubles_if_repeated else ():
-            return (
-                f"{feature} needs a write that can be repeated, and APPEND would duplicate rows; "
-                "use UPSERT_NO_DELETE or RECREATE_PARTITION"
-            )
+        if self.appends and self.chunking and (self.chunking.lookback or self.chunking.fluid):
+            feature = "FLUID" if self.chunking.fluid else "lookback"
+            return f"{feature} loads windows again, which APPEND is not for; use UPSERT_NO_DELETE or RECREATE_PARTITION"
+        if self.state and self.state.follow_upstream and not self.repeatable:
+            return "follow_upstream loads windows again, and APPEND can replace them only by a partition_on time column"
         return None
 
 

@@ -109,19 +109,26 @@ class SourceHardcoded(SourceType):
 
 @dataclass(frozen=True)
 class Source(Validated):
-    """One input. With a `contract` it is a managed upstream, whose state gates this model's units."""
+    """One input. If it names a model, each window waits for what it reads there, and follows when that changes."""
 
     name: str
     type: SourceType = field(default_factory=SourceModel)
     contract: UpstreamContract | None = None
     freshness: Freshness | None = None
     deactivate_for_dev: bool = False
+    _: KW_ONLY
+    by: str | None = None
+    """The input's column that a Python body compares with its window. For a query it is found by parsing."""
+    snapshot: bool = False
+    """True says that a Python body stamps the input's present contents with its window, so it is never redone."""
 
     def __post_init__(self) -> None:
         self._set("type", self.type or SourceModel())
         super().__post_init__()
 
     def _validate(self) -> None:
+        if self.by and self.snapshot:
+            raise DefinitionError(f"source {self.name!r}: a snapshot is not cut by time, so it takes no `by`")
         if self.contract and not isinstance(self.type, SourceModel):
             raise DefinitionError(f"source {self.name!r}: a {self.type.kind} source has no state to put a contract on")
         if self.freshness and self.contract in (None, UpstreamContract.EXISTS):

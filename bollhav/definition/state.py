@@ -15,16 +15,20 @@ class StateMode(Enum):
 
 @dataclass(frozen=True)
 class State(Validated):
-    """`refresh` is a cron at whose ticks a model with no windows is owed again.
-
-    With `follow_upstream` a unit is owed again whenever an input that it was built from has been loaded again.
-    """
+    """Gives the model a row for each window in z_bollhav, so that a run loads all that is owed."""
 
     mode: StateMode = StateMode.DISCOVER
+    """What a run does with the windows that have landed."""
     allow_concurrent_runs: bool = True
+    """False lets only one runner at a time work on the model."""
     _: KW_ONLY
     refresh: str | None = None
-    follow_upstream: bool = False
+    """A cron at whose ticks a model with no windows is owed again."""
+    follow_upstream: bool | None = None
+    """By default a window is owed again when what it read changes, but old windows do not follow a dimension.
+
+    True makes them follow dimensions too, and False turns following off.
+    """
 
     def _validate(self) -> None:
         if self.refresh is not None:

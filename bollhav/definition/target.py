@@ -53,6 +53,11 @@ class Column(Validated):
     def holds_time(self) -> bool:
         return self.data_type.name.startswith(("DATETIME", "TIMESTAMP")) or self.data_type.name == "DATE"
 
+    @property
+    def holds_instants(self) -> bool:
+        """Whether its times carry a zone or an offset."""
+        return self.data_type.name in ("TIMESTAMPTZ", "DATETIMEOFFSET")
+
     def _validate(self) -> None:
         if self.primary_key:
             self._set("nullable", False)
@@ -116,7 +121,15 @@ class Target(Validated):
     truncate_table: bool = False
     schema_suffix_appendix: str | None = None
     extra: Mapping[str, Any] = field(default_factory=dict, compare=False)
-    suffix: str | None = field(default=None, init=False)  # set on a sandboxed run's copy of the model
+    suffix: str | None = field(default=None, init=False)  # the sandbox that it is in
+
+    def in_sandbox(self, suffix: str | None) -> "Target":
+        """Returns the same target in a sandbox, or itself where there is none."""
+        if not suffix:
+            return self
+        target = self._copy(suffix=suffix)
+        target.dialect.check_name(target.table.schema or "", f"{target.declared_name}: the suffixed schema")
+        return target
 
     @property
     def dialect(self) -> Dialect:
@@ -165,6 +178,12 @@ class Target(Validated):
         return next((column for column in self.columns if column.partition_on), None)
 
     @property
+    def window_column(self) -> Column | None:
+        """The column that says which window a row belongs to: the `partition_on` one, if it holds times."""
+        column = self.partition_column
+        return column if column and column.holds_time else None
+
+    @property
     def starts_afresh(self) -> bool:
         return self.truncate_table or self.recreate_table
 
@@ -206,8 +225,7 @@ class Target(Validated):
         modes = (self.write_mode, self.staging.write_mode if self.staging else None)
         if WriteMode.UPSERT_NO_DELETE in modes and not self.merge_key:
             return "UPSERT_NO_DELETE needs a key; mark columns with primary_key=True or unique=True"
-        partition = self.partition_column
-        if self.write_mode is WriteMode.RECREATE_PARTITION and not (partition and partition.holds_time):
+        if self.write_mode is WriteMode.RECREATE_PARTITION and not self.window_column:
             return "RECREATE_PARTITION needs a date or timestamp column with partition_on=True"
         if self.truncate_table and self.recreate_table:
             return "choose one of truncate_table and recreate_table"

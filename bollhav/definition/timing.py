@@ -1,7 +1,7 @@
 """The span of time that a model covers, and how it is cut into windows."""
 
 from dataclasses import KW_ONLY, dataclass, field
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, datetime, timedelta, tzinfo
 from enum import Enum
 from functools import cached_property
 
@@ -58,6 +58,8 @@ class TimeChunking(Validated):
     rigidity: Rigidity = Rigidity.RIGID
     _: KW_ONLY
     flexibility: ChunkFix | ChunkFlex | None = None
+    settle: timedelta = timedelta()
+    """How long after its end a window is held back, for a source whose rows come in late."""
 
     @cached_property
     def grid(self) -> Grid:
@@ -73,6 +75,7 @@ class TimeChunking(Validated):
 
     def complete_at(self, moment: datetime) -> datetime:
         """The end of the last window that is complete at `moment`."""
+        moment = moment.astimezone(UTC) - self.settle
         tick = self.grid.floor(moment)
         return max(tick, Grid(self.floor_chunk, self.tz).floor(moment)) if self.floor_chunk else tick
 
@@ -82,6 +85,8 @@ class TimeChunking(Validated):
             self._set("rigidity", Rigidity.FLUID)
         elif self.flexibility and self.fluid:
             raise DefinitionError("TimeChunking: flexibility=ChunkFix() contradicts rigidity=FLUID")
+        if self.settle < timedelta():
+            raise DefinitionError(f"TimeChunking: settle cannot be negative, as {self.settle} is")
         if not 0 <= (self.lookback or 0) <= MAX_LOOKBACK:
             raise DefinitionError(f"TimeChunking: lookback is 0 to {MAX_LOOKBACK:,} windows, not {self.lookback}")
         for cron in (self.chunk, *filter(None, (self.floor_chunk, self.latest_window))):

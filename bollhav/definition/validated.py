@@ -1,12 +1,13 @@
 """The base of every definition: it checks each field against its annotation, so that mistakes surface where made."""
 
 from collections import abc
+from copy import copy
 from dataclasses import fields
 from datetime import tzinfo
 from enum import Enum
 from functools import cache
 from types import UnionType
-from typing import Any, ClassVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, ClassVar, Self, Union, get_args, get_origin, get_type_hints
 
 from bollhav.errors import DefinitionError, did_you_mean
 
@@ -46,6 +47,13 @@ class Validated:
 
     def _set(self, name: str, value: object) -> None:
         object.__setattr__(self, name, value)
+
+    def _copy(self, **values: object) -> Self:
+        """Returns a copy with these fields set and not validated. Unlike `replace`, it takes fields of our own."""
+        copied = copy(self)
+        for name, value in values.items():
+            copied._set(name, value)
+        return copied
 
     def _mismatch(self, what: str, accepted: tuple[type, ...], value: object) -> DefinitionError:
         names = [name for kind in accepted for name in _spellings(kind)]

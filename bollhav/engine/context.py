@@ -5,20 +5,19 @@ from __future__ import annotations
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
 
 from bollhav.engine.connections import Connections
 from bollhav.engine.observer import Observer
-from bollhav.engine.report import Failure, ModelReport, RunReport
+from bollhav.engine.outcomes import Fate, Outcome
+from bollhav.engine.report import ModelReport, RunReport
 from bollhav.planning.options import RunOptions
 from bollhav.planning.run import ModelRun
 from bollhav.writing.backend import Backend
-
-if TYPE_CHECKING:
-    from bollhav.engine.session import Session
-    from bollhav.state.gatekeeper import Unrecorded
-    from bollhav.state.store import StateStore
+from bollhav.writing.ledger import Ledger
+from bollhav.writing.writer import Writer
 
 
 class RunContext:
@@ -26,16 +25,24 @@ class RunContext:
         self.options, self.connections = options, connections
         self.observer = observer or Observer()
         self.report = RunReport()
-        self.unrecorded: dict[str, Unrecorded] = {}
-        self.sessions: dict[tuple[str, int], Session] = {}  # by model and id of the data connection
-        self._current = threading.local()  # `backend` is that of the thread's innermost session
-        self._stores: dict[int, StateStore] = {}
+        self.setting_up = threading.RLock()
+        """Held while a model is set up, as threads may share the connection to state."""
+        self.horizons: dict[str, datetime] = {}
+        """How far this run has tried to bring each of its models."""
+        self.ahead_of_state: dict[str, Ledger] = {}
+        """The ledgers of models of which a plan or a dry-state run knows more than state does."""
         self._said: set[str] = set()
         self._stopped = False
         self._deadline = None if options.time_budget is None else time.monotonic() + options.time_budget
 
     def report_of(self, run: ModelRun) -> ModelReport:
         return self.report.models.setdefault(run.model.name, ModelReport(run.model.name))
+
+    def record(self, run: ModelRun, outcome: Outcome) -> None:
+        report = self.report_of(run)
+        report.outcomes.append(outcome)
+        if outcome.failure:
+            self.observer.failed(report, outcome.failure)
 
     def say_once(self, text: str) -> None:
         if text not in self._said:
@@ -47,29 +54,8 @@ class RunContext:
             notes.append(text)
             self.observer.note(f"{run.model.name}: {text}")
 
-    def fail(self, run: ModelRun, failure: Failure) -> None:
-        report = self.report_of(run)
-        report.failures.append(failure)
-        self.observer.failed(report, failure)
-
-    @contextmanager
-    def targeting(self, backend: Backend) -> Iterator[None]:
-        """Makes this the connection that `run.conn` gives, in this thread."""
-        outer, self._current.backend = getattr(self._current, "backend", None), backend
-        try:
-            yield
-        finally:
-            self._current.backend = outer
-
-    def store(self, backend: Backend) -> StateStore:
-        from bollhav.state.store import StateStore
-
-        if id(backend.conn) not in self._stores:
-            self._stores[id(backend.conn)] = StateStore(backend.conn, self.options.schema_suffix)
-        return self._stores[id(backend.conn)]
-
     def stop(self) -> None:
-        """Starts no further unit and cancels the running statement, from any thread. Its window stays owed."""
+        """Starts no further window and cancels the running statement, from any thread. Its window stays owed."""
         self._stopped = True
         self.connections.cancel()
 
@@ -82,13 +68,34 @@ class RunContext:
             return "the run was stopped"
         return "the time budget is spent" if self._deadline is not None and time.monotonic() >= self._deadline else None
 
+    def hindrance(self, run: ModelRun) -> Outcome | None:
+        """Returns why none of the model's windows may start just now, as an outcome that names none."""
+        curfew = run.model.curfew
+        if reason := self.reason_to_stop():
+            return Outcome(Fate.LEFT, reason=reason)
+        if not (curfew and curfew.blocks(now := datetime.now(UTC))):
+            return None
+        if lifts := curfew.lifts_at(now):
+            return Outcome(Fate.UNDER_CURFEW, reason=f"curfew until {lifts.astimezone(curfew.tz):%a %H:%M %Z}")
+        return Outcome(Fate.UNDER_CURFEW, reason="a curfew that never lifts")
+
+
+@dataclass
+class Host:
+    """What a user's code reaches through its `run`. `data` is what `run.conn` gives, once that is known."""
+
+    context: RunContext
+    data: Backend | None = None
+    session: Any = None  # the model's, while it is open
+    writer: Writer | None = None
+
     def connection(self, run: ModelRun, dsn_env_var: str | None) -> Any:
         return self.backend(run, dsn_env_var).conn
 
     def stream(self, run: ModelRun, query: Any, params: Any, dsn_env_var: str | None) -> Iterator[Any]:
-        return self.backend(run, dsn_env_var).stream(query, params, run.model.frame_size)
+        return self.backend(run, dsn_env_var).stream_in_zone(query, params, run.model.frame_size, run.model.tz)
 
     def backend(self, run: ModelRun, dsn_env_var: str | None) -> Backend:
         if dsn_env_var:
-            return self.connections.get(dsn_env_var)
-        return getattr(self._current, "backend", None) or self.connections.target(run.model)
+            return self.context.connections.get(dsn_env_var)
+        return self.data or self.context.connections.target(run.model)

@@ -6,23 +6,25 @@ import inspect
 import logging
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack
 from functools import partial, wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar, overload
+from typing import Any, ParamSpec, TypeVar, cast, overload
 
-from bollhav.engine.connections import Connections, backend_for
-from bollhav.engine.context import RunContext
-from bollhav.engine.lifecycle import run_model, run_one_unit, state_store_for
+from bollhav.engine import runner
+from bollhav.engine.bodies import build_view
+from bollhav.engine.connections import Connections
+from bollhav.engine.context import Host, RunContext
 from bollhav.engine.observer import Observer
-from bollhav.engine.runner import execute
-from bollhav.errors import DefinitionError
-from bollhav.intervals import ALL_TIME
+from bollhav.engine.outcomes import succeeded
+from bollhav.engine.session import Session
+from bollhav.engine.transaction import Body
+from bollhav.errors import BollhavError, DefinitionError
+from bollhav.intervals import ALL_TIME, TZInterval
 from bollhav.planning.discovery import discover
 from bollhav.planning.options import RunOptions
 from bollhav.planning.planner import plan_runs
 from bollhav.planning.run import ModelRun
-from bollhav.writing.backend import Backend
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -45,12 +47,12 @@ def load_models(main: Main | None = None, /, *, folder: str | Path = "src/models
         runs = plan_runs(discover(folder), RunOptions.from_env())
         with Connections() as connections:
             context = RunContext(runs[0].options, connections, Observer(_print))
+            result = None
             if context.options.dry_run:
-                result = None
-                execute(context, runs)
-            else:
+                runner.plan(context, runs)
+            elif not runner.refuses_redo(context, runs):
                 for run in runs:
-                    run.host = context
+                    run.host = Host(context)
                 result = main(*args, runs=runs, debug=context.options.debug, **kwargs)
                 context.observer.run_finished(context.report, context.options)
         if not context.report.ok:
@@ -67,9 +69,7 @@ def model_lifecycle(function: Callable[P, R]) -> Callable[P, R | None]:
     @wraps(function)
     def wrapper(*args: P.args, **kwargs: P.kwargs) -> R | None:
         run, data_conn, state_conn = pick(args, kwargs)
-        with _context_of(run) as context:
-            connect = partial(_connect, context, run, data_conn, state_conn)
-            result: R | None = run_model(context, run, connect, lambda _: function(*args, **kwargs))
+        result: R | None = _run_model(run, lambda _: function(*args, **kwargs), data_conn, state_conn)
         return result
 
     # Our runners do the set-up themselves, and call the function inside it.
@@ -79,7 +79,7 @@ def model_lifecycle(function: Callable[P, R]) -> Callable[P, R | None]:
 
 
 def execute_lifecycle(function: Callable[P, R]) -> Callable[P, R | None]:
-    """Makes `function(run, interval, data_conn, state_conn=None)` one unit: claimed, gated, and one transaction."""
+    """Makes `function(run, interval, data_conn, state_conn=None)` one claimed and gated transaction."""
     if inspect.isgeneratorfunction(function) or inspect.iscoroutinefunction(function):
         raise DefinitionError(f"{function.__name__} must do its work when it is called, so it cannot yield or be async")
     pick = _picker(function, "run", "interval", "data_conn", "state_conn")
@@ -89,44 +89,45 @@ def execute_lifecycle(function: Callable[P, R]) -> Callable[P, R | None]:
         run, interval, data_conn, state_conn = pick(args, kwargs)
         if (interval is None) != (run.calendar is None):
             raise DefinitionError(f"{run.model.name}: {interval} is not one of its units; take them from run.intervals")
-        unit = interval or ALL_TIME
+        window = interval or ALL_TIME
         # Frames that were made outside the function are spent by a first try, and a second would land nothing.
         one_try = any(isinstance(argument, Iterator) for argument in (*args, *kwargs.values()))
+        body: Body = build_view if run.model.is_view else lambda _: function(*args, **kwargs)
 
-        def body(_: object) -> R:
-            return function(*args, **kwargs)
+        def load(session: Session) -> R | None:
+            if session.expects(window):
+                return cast("R | None", session.load_on(data_conn, state_conn, window, body, one_try=one_try))
+            if any(window != it and window.overlaps(it) for it in session.agenda.windows):
+                raise DefinitionError(f"{run.model.name}: {window} is not one of its units; see run.intervals")
+            return None
 
-        session = run.host.sessions.get((run.model.name, id(data_conn))) if isinstance(run.host, RunContext) else None
-        if session and session.expects(unit):
-            return session.execute(unit, body, one_try=one_try)
-        with _context_of(run) as context:
-            return run_one_unit(
-                context, run, partial(_connect, context, run, data_conn, state_conn), unit, body, one_try
-            )
+        session = run.host.session if isinstance(run.host, Host) else None
+        if session and (session.expects(window) or window in session.agenda.windows):
+            return load(session)
+        return cast("R | None", _run_model(run, load, data_conn, state_conn, only=window))
 
     return wrapper
 
 
-@contextmanager
-def _context_of(run: ModelRun) -> Iterator[RunContext]:
-    """The run's context. Where there is none to report a failure at the end, this raises it."""
-    if isinstance(run.host, RunContext):
-        yield run.host
-        return
-    with Connections() as connections:
-        context = run.host = RunContext(run.options, connections)
-        try:
-            yield context
-        finally:
-            run.host = None
-    if failures := context.report.failures:
-        raise failures[0].error
-
-
-def _connect(context: RunContext, run: ModelRun, data_conn: Any, state_conn: Any) -> tuple[Backend, Backend | None]:
-    data = backend_for(data_conn)
-    given = backend_for(state_conn) if state_conn is not None and run.wants_state else None
-    return data, state_store_for(context, data, given) if run.wants_state else None
+def _run_model(
+    run: ModelRun, work: Callable[[Session], Any], data_conn: Any, state_conn: Any, only: TZInterval | None = None
+) -> Any:
+    """Runs the model in the run's context. Where there is none to report at the end, this raises what went wrong."""
+    with ExitStack() as stack:
+        is_alone = not isinstance(run.host, Host)
+        context = (
+            run.host.context
+            if isinstance(run.host, Host)
+            else RunContext(run.options, stack.enter_context(Connections()))
+        )
+        if run.options.dry_run:
+            outcomes, result = runner.plan(context, [run], data_conn, state_conn).outcomes, None
+        else:
+            outcomes, result = runner.run_model(context, run, work, data_conn, state_conn, only=only)
+    if is_alone and not succeeded(outcomes):
+        failures = context.report.failures
+        raise failures[0].error if failures else BollhavError(context.report.trouble()[0])
+    return result
 
 
 def _picker(function: Callable[..., Any], *names: str) -> Callable[[tuple[Any, ...], dict[str, Any]], list[Any]]:

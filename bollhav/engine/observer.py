@@ -3,7 +3,8 @@
 import logging
 from collections.abc import Callable
 
-from bollhav.engine.report import Failure, ModelReport, RunReport
+from bollhav.engine.outcomes import Failure
+from bollhav.engine.report import ModelReport, RunReport
 from bollhav.errors import BollhavError
 from bollhav.intervals import TZInterval
 from bollhav.planning.options import RunOptions
@@ -28,8 +29,10 @@ class Observer:
 
     def failed(self, report: ModelReport, failure: Failure) -> None:
         first_of_its_kind = not any(it.kind == failure.kind for it in report.failures if it is not failure)
-        trace = f"\n{failure.traceback.rstrip()}" * (first_of_its_kind and not isinstance(failure.error, BollhavError))
-        self.say(logging.ERROR, f"{report.name}: {str(failure).replace(f'{report.name}: ', '', 1)}{trace}")
+        text = f"{report.name}: {str(failure).replace(f'{report.name}: ', '', 1)}"
+        if first_of_its_kind and not isinstance(failure.error, BollhavError):
+            text += f"\n{failure.traceback.rstrip()}"
+        self.say(logging.ERROR, text)
 
     def model_finished(self, report: ModelReport, options: RunOptions) -> None:
         seconds = f" ({report.seconds:.2f} s)" if report.applied and not options.dry_run else ""

@@ -1,83 +1,92 @@
-"""What a run did."""
+"""What a run did, for people and for JSON. It is a view of the outcomes, and nothing is decided by it."""
 
 from __future__ import annotations
 
-import traceback
 from dataclasses import dataclass, field
 from typing import Any
 
-from bollhav.engine.secrets import printable
-from bollhav.errors import BollhavError, DefinitionError
+from bollhav.engine.outcomes import Failure, Fate, Outcome, succeeded
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
 
 _MOST_LISTED = 20
 
 
-@dataclass(frozen=True)
-class Failure:
-    """`window` is None where the model failed outside its units. The texts hold no password."""
-
-    window: TZInterval | None
-    error: BaseException
-    kind: str
-    message: str
-    traceback: str
-
-    @classmethod
-    def of(cls, window: TZInterval | None, error: BaseException) -> Failure:
-        described = traceback.TracebackException.from_exception(error)  # it copes with a broken __str__
-        return cls(
-            window, error, type(error).__name__, printable(str(described)), printable("".join(described.format()))
-        )
-
-    def __str__(self) -> str:
-        first_line = self.message.partition("\n")[0][:500]
-        where = f"{self.window}: " if self.window and self.window != ALL_TIME else ""
-        return where + (first_line if isinstance(self.error, BollhavError) else f"{self.kind}: {first_line}")
-
-
 @dataclass
 class ModelReport:
     name: str
-    applied: list[TZInterval] = field(default_factory=list)  # the units that this run loaded; in a plan, would load
-    rows: int = 0
-    failures: list[Failure] = field(default_factory=list)
-    marked: int = 0  # marked applied without running
-    landed_before: list[TZInterval] = field(default_factory=list)  # loaded by an earlier try, as its receipt shows
-    blocked: int = 0
-    blocked_reason: str | None = None
-    elsewhere: int = 0  # held by another worker
-    waiting: set[TZInterval] = field(default_factory=set)  # the time that is blocked, or held by another worker
-    left: list[TZInterval] = field(default_factory=list)  # owed, but not started; `held` says why
-    held: str | None = None
-    under_curfew: bool = False
+    outcomes: list[Outcome] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     seconds: float = 0.0
 
     @property
-    def unloaded(self) -> Spans:
-        """The time that is known not to be loaded: all of it, if the model never got to its units."""
-        failed = (failure.window or ALL_TIME for failure in self.failures)
-        return Spans([*failed, *self.waiting, *(self.left or [ALL_TIME] * bool(self.held))])
+    def applied(self) -> list[TZInterval]:
+        """The windows that this run loaded; in a plan, would load."""
+        return self._windows(Fate.LANDED)
 
     @property
-    def unfinished(self) -> bool:
-        return bool(self.held or self.blocked or self.elsewhere)
+    def landed_before(self) -> list[TZInterval]:
+        return self._windows(Fate.LANDED_BEFORE)
+
+    @property
+    def left(self) -> list[TZInterval]:
+        """The windows that are owed and were not started; `held` says why."""
+        return self._windows(Fate.LEFT, Fate.UNDER_CURFEW)
+
+    @property
+    def rows(self) -> int:
+        return sum(outcome.rows for outcome in self.outcomes)
+
+    @property
+    def failures(self) -> list[Failure]:
+        return [outcome.failure for outcome in self.outcomes if outcome.failure]
+
+    @property
+    def marked(self) -> int:
+        return self._count(Fate.MARKED)
+
+    @property
+    def blocked(self) -> int:
+        return self._count(Fate.BLOCKED)
+
+    @property
+    def elsewhere(self) -> int:
+        return self._count(Fate.ELSEWHERE)
+
+    @property
+    def blocked_reason(self) -> str | None:
+        return self._reason(Fate.BLOCKED)
+
+    @property
+    def held(self) -> str | None:
+        return self._reason(Fate.LEFT, Fate.UNDER_CURFEW)
+
+    @property
+    def forgotten(self) -> Spans:
+        """What it left that no later run will load by itself."""
+        return Spans(window for outcome in self.outcomes if outcome.forgotten for window in outcome.windows)
 
     def summary(self, loaded: str = "loaded") -> str:
-        parts = [
-            self.applied and f"{_units(len(self.applied))} {loaded}" + f", {self.rows:,} rows" * bool(self.rows),
-            self.marked and f"{_units(self.marked)} marked applied",
-            self.landed_before and f"{_units(len(self.landed_before))} had landed before (bulldozer loads again)",
-            self.failures and (f"{len(self.failures):,} failed" if self.failures[0].window else "failed"),
-            self.blocked and f"{self.blocked:,} blocked ({self.blocked_reason})",
-            self.elsewhere and f"{self.elsewhere:,} running elsewhere",
-            self.held and (f"{len(self.left):,} left: " if self.left else "not run: ") + self.held,
-        ]
-        return "; ".join(str(part) for part in parts if part) or "nothing to do"
+        parts = []
+        if applied := self.applied:
+            parts.append(_loaded(len(applied), self.rows, loaded))
+        if self.marked:
+            parts.append(f"{_units(self.marked)} marked applied")
+        if before := self.landed_before:
+            parts.append(f"{_units(len(before))} had landed before")
+        if failures := self.failures:
+            parts.append(f"{len(failures):,} failed" if failures[0].window else "failed")
+        if self.blocked:
+            parts.append(f"{self.blocked:,} blocked ({self.blocked_reason})")
+        if self.elsewhere:
+            parts.append(f"{self.elsewhere:,} running elsewhere")
+        if self.held:
+            parts.append(f"{len(self.left):,} left: {self.held}" if self.left else f"not run: {self.held}")
+        if forgotten := self.forgotten.hull:
+            parts.append(f"with no state nothing remembers {forgotten}, so run it again")
+        return "; ".join(parts) or "nothing to do"
 
     def to_json(self) -> dict[str, Any]:
-        """Small whatever the run did: windows are merged, and lists are cut short."""
+        """Returns a document that is small whatever the run did: windows are merged, and lists are cut short."""
         values = {
             "applied": len(self.applied),
             "windows": [_bounds(span) for span in list(Spans(self.applied))[:_MOST_LISTED] if span != ALL_TIME],
@@ -96,6 +105,15 @@ class ModelReport:
         }
         return {"model": self.name, **{key: value for key, value in values.items() if value or key == "applied"}}
 
+    def _windows(self, *fates: Fate) -> list[TZInterval]:
+        return [window for outcome in self.outcomes if outcome.fate in fates for window in outcome.windows]
+
+    def _count(self, fate: Fate) -> int:
+        return sum(len(outcome.windows) + outcome.unlisted for outcome in self.outcomes if outcome.fate is fate)
+
+    def _reason(self, *fates: Fate) -> str | None:
+        return next((outcome.reason for outcome in self.outcomes if outcome.fate in fates and outcome.reason), None)
+
 
 @dataclass
 class RunReport:
@@ -105,18 +123,21 @@ class RunReport:
         return self.models[name]
 
     @property
+    def outcomes(self) -> list[Outcome]:
+        return [outcome for model in self.models.values() for outcome in model.outcomes]
+
+    @property
     def failures(self) -> list[Failure]:
         return [failure for model in self.models.values() for failure in model.failures]
 
     @property
     def ok(self) -> bool:
-        """Blocked work and curfews are not failures."""
-        return not self.failures
+        return succeeded(self.outcomes)
 
-    @property
-    def hopeless(self) -> bool:
-        """Whether it failed only in ways that running again cannot mend."""
-        return not self.ok and all(isinstance(failure.error, DefinitionError) for failure in self.failures)
+    def trouble(self) -> list[str]:
+        """Returns a line for each model that keeps the run from succeeding."""
+        troubled = [model for model in self.models.values() if not succeeded(model.outcomes)]
+        return [f"{it.name}: {it.failures[0] if it.failures else it.summary()}" for it in troubled]
 
     def totals(self) -> dict[str, int]:
         models = self.models.values()
@@ -128,19 +149,21 @@ class RunReport:
         }
 
     def summary(self, loaded: str = "loaded") -> str:
-        totals, count = self.totals(), len(self.models)
-        return (
-            f"{count:,} model{'s' * (count != 1)}: {_units(totals['applied'])} {loaded}"
-            + f", {totals['rows']:,} rows" * bool(totals["rows"])
-            + f", {totals['blocked']:,} blocked, {totals['failed']:,} failed"
-        )
+        totals = self.totals()
+        models = "1 model" if len(self.models) == 1 else f"{len(self.models):,} models"
+        done = _loaded(totals["applied"], totals["rows"], loaded)
+        return f"{models}: {done}, {totals['blocked']:,} blocked, {totals['failed']:,} failed"
 
     def to_json(self) -> dict[str, Any]:
         return {"ok": self.ok, **self.totals(), "models": [model.to_json() for model in self.models.values()]}
 
 
+def _loaded(windows: int, rows: int, verb: str) -> str:
+    return f"{_units(windows)} {verb}, {rows:,} rows" if rows else f"{_units(windows)} {verb}"
+
+
 def _units(count: int) -> str:
-    return f"{count:,} unit{'s' * (count != 1)}"
+    return "1 unit" if count == 1 else f"{count:,} units"
 
 
 def _bounds(window: TZInterval) -> dict[str, str]:

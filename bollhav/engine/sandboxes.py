@@ -1,6 +1,7 @@
 """Tearing down what suffixed runs created, and nothing else."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
 
 from bollhav.definition.model import Model
 from bollhav.definition.target import TARGET_DSN
@@ -42,11 +43,11 @@ def find_sandbox(connections: Connections, suffix: str, models: Sequence[Model] 
 
 
 def drop_sandbox(connections: Connections, suffix: str, found: Mapping[str, Sequence[str]]) -> None:
-    """Drops what `find_sandbox` found. State goes last: rows that outlived their state would be appended again."""
+    """Drops what `find_sandbox` found. State and the schemas' marks go last, so a drop that stops can be repeated."""
     for name in reversed(list(found)):
         backend = connections.get(name)
-        with backend.transaction():
-            if schemas := [schema for schema in sandbox_schemas(backend, suffix) if schema in found[name]]:
+        if schemas := [schema for schema in sandbox_schemas(backend, suffix) if schema in found[name]]:
+            with nullcontext() if isinstance(backend, PostgresBackend) else backend.transaction():
                 backend.drop_schemas(schemas)
 
 

@@ -34,8 +34,10 @@ def read_json_lines(layout: FileLayout, columns: Sequence[LiveColumn]) -> Iterat
             others = [key for key in keys if all(key != column.name for column in columns)]
             values = [_as_cells(column, _values(column.name, others, rows, numbers)) for column in columns]
             yield cells.read(values, partial(_line, numbers))
+    if not has_rows:
+        raise DataError("the file has no lines: it is empty, as after a transfer that broke off")
     for column in columns:
-        if has_rows and not positions_of(column.name, list(keys)):
+        if not positions_of(column.name, list(keys)):
             find_column(column.name, list(keys), "the file")
 
 

@@ -11,14 +11,18 @@ from bollhav.definition.target import TARGET_DSN
 from bollhav.engine.connections import STATE_DSN, Opener, openers_from_env
 from bollhav.errors import DefinitionError
 from bollhav.gui.app import create_app
+from bollhav.mssql.settings import is_dsn as is_mssql_dsn
+from bollhav.planning.options import environment
 
 
 def serve(*, host: str = "127.0.0.1", port: int = 8765) -> None:
     """Serves the state at STATE_DSN, else at TARGET_DSN, until interrupted."""
     openers = openers_from_env()
     variable = next((name for name in (STATE_DSN, TARGET_DSN) if name in openers), None)
-    if variable is None:
-        raise DefinitionError("set STATE_DSN to the Postgres that holds z_bollhav")
+    if variable is None or is_mssql_dsn(environment()[variable]):
+        raise DefinitionError(
+            "the page shows state, which needs Postgres; set STATE_DSN to the one that holds z_bollhav"
+        )
     uvicorn.run(standalone_app(openers[variable], variable, host), host=host, port=port, access_log=False)
 
 

@@ -16,6 +16,7 @@ from itertools import count, islice, pairwise, takewhile
 from cronsim import CronSim, CronSimError
 
 from bollhav.errors import DefinitionError
+from bollhav.intervals.clock import clock_change_between
 from bollhav.intervals.interval import TZInterval
 
 MAX_WINDOWS = 1_000_000
@@ -153,13 +154,4 @@ def _ticks_on(day: datetime, grid: Grid) -> Iterator[int]:
             # A wall time that happens twice ticks twice only on a grid that ticks every hour.
             yield from (first, second) if every_hour else (first,)
         elif not every_hour:
-            yield _end_of_gap(second, first, grid.tz)
-
-
-def _end_of_gap(before: int, after: int, tz: tzinfo) -> int:
-    """The instant between two others at which the clock jumps forward: where a skipped wall time ticks."""
-    offset = datetime.fromtimestamp(after, tz).utcoffset()
-    candidates = range(before, after + 1)
-    return candidates[
-        bisect_left(candidates, True, key=lambda at: datetime.fromtimestamp(at, tz).utcoffset() == offset)
-    ]
+            yield clock_change_between(second, first, grid.tz)  # a wall time that is skipped ticks at the jump

@@ -90,5 +90,16 @@ def _brief(moment: datetime) -> str:
 
 _BEGINNING, _END = datetime(2, 1, 1, tzinfo=UTC), datetime(9998, 1, 1, tzinfo=UTC)
 
-# The one unit of a model that has no windows. Users see it as None, and state stores it as NULL bounds.
+# The one window of a model with no batching. Users see it as None, and state stores it as NULL bounds.
 ALL_TIME = TZInterval(_BEGINNING, _END)
+
+_EPOCH, _MICROSECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
+
+
+def to_micros(moment: datetime) -> int:
+    """Returns an instant as an integer, which means the same to every database and driver."""
+    return (moment - _EPOCH) // _MICROSECOND
+
+
+def from_micros(micros: int) -> datetime:
+    return _EPOCH + micros * _MICROSECOND

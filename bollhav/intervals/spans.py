@@ -9,6 +9,7 @@ from operator import attrgetter
 
 from bollhav.intervals.interval import TZInterval
 
+_MOST_QUERIES = 16
 _START, _END = attrgetter("start"), attrgetter("end")
 
 
@@ -40,12 +41,21 @@ class Spans:
         return Spans([*self, *other])
 
     def __sub__(self, other: Spans) -> Spans:
+        if not other:
+            return self
         return Spans(gap for span in self for gap in other.gaps(span))
+
+    def __and__(self, other: Spans) -> Spans:
+        return self - (self - other)
 
     @property
     def hull(self) -> TZInterval | None:
         """From the first instant to the last."""
         return TZInterval(self._spans[0].start, self._spans[-1].end) if self._spans else None
+
+    def or_hull(self) -> list[TZInterval]:
+        """Returns the spans to query one by one, or their hull where there are so many that one query is quicker."""
+        return [self.hull] if self.hull and len(self) > _MOST_QUERIES else list(self)
 
     def covers(self, window: TZInterval) -> bool:
         span = self._first_ending_after(window.start)

@@ -18,6 +18,6 @@ def write(
 ) -> None:
     """Writes a frame, or an iterable of them, into the unit that is running on a pymssql or pyodbc connection."""
     from bollhav.mssql.backend import MssqlBackend
-    from bollhav.writing import writer
+    from bollhav.writing import running
 
-    writer.write(MssqlBackend(conn), run, df_gen, since, until)
+    running.write(MssqlBackend, conn, run, df_gen, since, until)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import tzinfo
+from datetime import UTC, datetime, tzinfo
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
@@ -33,7 +33,6 @@ _BEGIN = (
 _ENDED, _NO_LOCK = 50_901, 50_902  # our own errors
 _STILL_OURS = f"IF @@TRANCOUNT <> {_DEPTH} THROW {_ENDED}, 'the transaction has ended', 1"
 _LOST_RACES = {1205, _NO_LOCK}
-_DUPLICATE_KEYS = {2601, 2627}
 _ARRIVAL = LiveColumn(ARRIVAL, value_type("BIGINT"))
 _LONGEST_PROPERTY = 7500 // 4  # in characters, of up to four bytes
 
@@ -138,8 +137,12 @@ class MssqlBackend(Backend):
     def closed(self) -> bool:
         return self._driver.closed
 
-    def lock(self, name: str) -> None:
-        self.execute(_lock_sql(name))
+    def lock_sql(self, name: str) -> str:
+        return _lock_sql(name)
+
+    def clock(self) -> datetime:
+        [(text,)] = self.rows("SELECT CONVERT(VARCHAR(23), SYSUTCDATETIME(), 126)")
+        return datetime.fromisoformat(text).replace(tzinfo=UTC)
 
     def hide_changes(self, table: TableName) -> None:
         """A reader that locks instead of taking a snapshot could pass some of our rows before they are there."""
@@ -152,9 +155,6 @@ class MssqlBackend(Backend):
 
     def is_transient(self, error: BaseException) -> bool:
         return bool(self._driver.error_numbers(error) & _LOST_RACES)
-
-    def is_duplicate_key(self, error: BaseException) -> bool:
-        return bool(self._driver.error_numbers(error) & _DUPLICATE_KEYS)
 
     def describe(self, table: TableName) -> LiveTable | None:
         def look() -> LiveTable | None:

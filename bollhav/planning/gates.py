@@ -4,28 +4,17 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from bollhav.definition.model import Model, qualified_name
-from bollhav.definition.sources import Freshness, FreshnessScope, Source, UpstreamContract
-from bollhav.intervals import ALL_TIME, Grid, Spans, TZInterval
+from bollhav.definition.model import Model
+from bollhav.definition.sources import FreshnessScope, UpstreamContract
+from bollhav.intervals import Grid, Spans, TZInterval
 from bollhav.planning.graph import Graph
-
-
-@dataclass(frozen=True)
-class Gate:
-    upstream: str
-    contract: UpstreamContract
-    freshness: Freshness | None = None
-    on_itself: bool = False
-
-    def reads_history(self, unit: TZInterval) -> bool:
-        """Whether the unit needs the upstream from its very beginning. A unit with no window reads all of it."""
-        return self.contract in (UpstreamContract.THROUGH, UpstreamContract.WHOLE) or unit.end == ALL_TIME.end
+from bollhav.planning.reads import Extent, Read, needed, node_of
 
 
 class Applied(NamedTuple):
@@ -34,14 +23,11 @@ class Applied(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Upstream:
-    """What state says of one upstream, as far as the units in question need it."""
+class Upstream(Extent):
+    """What state or a ledger says of one upstream, as far as the windows in question need it."""
 
-    windowed: bool
-    begin: datetime | None  # its contract's, else that of its first window
-    horizon: datetime | None  # where its contract ended when it last ran
-    loaded_until: datetime | None  # its first gap
-    applied: Sequence[Applied]  # in order of time
+    loaded_until: datetime | None = None  # its first gap
+    applied: Sequence[Applied] = ()  # in order of time
     grid: Grid | None = None  # that of a RIGID one
 
     @cached_property
@@ -52,9 +38,9 @@ class Upstream:
     def windows(self) -> frozenset[TZInterval]:
         return frozenset(row.window for row in self.applied)
 
-    def has_exactly(self, unit: TZInterval) -> bool:
+    def has_exactly(self, window: TZInterval) -> bool:
         """A cell counts although its rows are cut otherwise, as those that we took over around a clock change are."""
-        return unit in self.windows or bool(self.grid and self.coverage.covers(unit) and self.grid.is_cell(unit))
+        return window in self.windows or bool(self.grid and self.coverage.covers(window) and self.grid.is_cell(window))
 
     def applied_at(self, span: TZInterval, scope: FreshnessScope) -> datetime | None:
         """When the newest (LATEST) or the oldest (ALL) of the windows in `span` was applied."""
@@ -79,14 +65,19 @@ class Upstream:
 
 @dataclass(frozen=True)
 class Unmet:
-    gate: Gate
+    read: Read
     registered: bool = True
     stale: bool = False
     hint: str = ""
 
     def __str__(self) -> str:
-        detail = "not registered" if not self.registered else self.gate.contract.value + ", stale" * self.stale
-        return f"upstream '{self.gate.upstream}' ({detail}){self.hint}"
+        detail = self.read.contract.value if self.registered else "not registered"
+        if self.stale:
+            detail += ", stale"
+        return f"upstream '{self.read.upstream}' ({detail}){self.hint}"
+
+
+Waiting = dict[TZInterval, list[Unmet]]
 
 
 def blocked_reason(unmet: Sequence[Unmet]) -> str:
@@ -95,86 +86,58 @@ def blocked_reason(unmet: Sequence[Unmet]) -> str:
     return f"{code}: {', '.join(map(str, unmet))}"
 
 
-def needed(gate: Gate, upstream: Upstream, unit: TZInterval) -> TZInterval | None:
-    """The stretch of the upstream that the unit reads; None where it reads nothing."""
-    if gate.contract is UpstreamContract.EXISTS:
-        return None
-    if not upstream.windowed:
-        return ALL_TIME
-    if not gate.reads_history(unit):
-        return unit
-    if gate.on_itself:
-        return TZInterval.between(upstream.begin or unit.start, unit.start)
-    end = upstream.horizon if gate.contract is UpstreamContract.WHOLE or unit == ALL_TIME else unit.end
-    # Where the upstream has nothing that early, or nothing at all, the unit waits for what can never be covered.
-    return (upstream.begin and end and TZInterval.between(upstream.begin, end)) or ALL_TIME
-
-
-def reading(gate: Gate, windowed: bool, changed: TZInterval) -> TZInterval:
-    """The reverse of `needed`: the stretch of downstream time whose units read a changed window of the upstream."""
-    if not windowed or gate.contract is UpstreamContract.WHOLE:
-        return ALL_TIME
-    return TZInterval(changed.start, ALL_TIME.end) if gate.contract is UpstreamContract.THROUGH else changed
-
-
-def check(gate: Gate, upstream: Upstream | None, unit: TZInterval, now: datetime) -> Unmet | None:
-    """Why the gate is shut for this unit, or None if it is open. An `upstream` of None is not registered."""
+def check(read: Read, upstream: Upstream | None, window: TZInterval, now: datetime) -> Unmet | None:
+    """Why the gate is shut for this window, or None if it is open. An `upstream` of None is not registered."""
     if upstream is None:
-        return Unmet(gate, registered=False)
-    span = needed(gate, upstream, unit)
+        return Unmet(read, registered=False)
+    span = needed(read, window, upstream)
     if span is None:
         return None
-    if gate.contract is UpstreamContract.EXACT:
-        present = upstream.has_exactly(unit)
-    elif upstream.windowed and gate.reads_history(unit):
+    if read.contract is UpstreamContract.EXACT:
+        present = upstream.has_exactly(window)
+    elif upstream.windowed and read.reads_history(window):
         present = upstream.loaded_until is not None and upstream.loaded_until >= span.end
     else:
         present = upstream.coverage.covers(span)
     if not present:
-        return Unmet(gate)
-    if gate.freshness:
-        applied_at = upstream.applied_at(span, gate.freshness.scope)
-        if applied_at is None or now - applied_at > gate.freshness.within:
-            return Unmet(gate, stale=True)
+        return Unmet(read)
+    if read.freshness:
+        applied_at = upstream.applied_at(span, read.freshness.scope)
+        if applied_at is None or now - applied_at > read.freshness.within:
+            return Unmet(read, stale=True)
     return None
 
 
-def gates_of(model: Model) -> list[Gate]:
-    gates = [
-        Gate(name := upstream_name(model, source), source.contract, source.freshness, on_itself=name == model.name)
-        for source in model.upstream
-        if source.contract and not (source.deactivate_for_dev and model.target.suffix)
-    ]
-    if model.batching and model.target.starts_afresh and not any(gate.on_itself for gate in gates):
-        # The first window empties the table, so no other may land before it.
-        gates.append(Gate(model.name, UpstreamContract.THROUGH, on_itself=True))
-    return gates
-
-
-def upstream_name(model: Model, source: Source) -> str:
-    producer = model.producers.get(source.name)
-    return producer.declared_name if producer else qualified_name(source)
+def add_unmet(
+    waiting: Waiting, read: Read, upstream: Upstream | None, windows: Sequence[TZInterval], now: datetime
+) -> None:
+    """Adds to `waiting` the windows for which this gate is shut. A model's gate on itself must come last."""
+    if read.on_itself and upstream and upstream.loaded_until:
+        will_run = upstream.coverage | [window for window in windows if window not in waiting]
+        upstream = replace(upstream, loaded_until=will_run.unbroken_from(upstream.loaded_until))
+    for window in windows:
+        if unmet := check(read, upstream, window, now):
+            waiting.setdefault(window, []).append(unmet)
 
 
 def gates_that_never_open(model: Model, graph: Graph) -> Iterator[str]:
-    gates = {gate.upstream: gate for gate in gates_of(model) if not gate.on_itself}
+    reads = {it.upstream: it for it in node_of(model, graph).reads if it.declared and not it.on_itself}
     for _, upstream in graph.inputs(model):
-        if upstream.name in gates and (why := _never_opens(model, gates[upstream.name], upstream)):
-            yield f"its {gates[upstream.name].contract.name} contract on {upstream.name} can never be met {why}"
+        read = reads.get(upstream.name)
+        if read and not (read.in_production and model.target.suffix) and (why := _never_opens(model, read, upstream)):
+            yield f"its {read.contract.name} contract on {upstream.name} can never be met {why}"
 
 
-def _never_opens(model: Model, gate: Gate, upstream: Model) -> str | None:
+def _never_opens(model: Model, read: Read, upstream: Model) -> str | None:
     mine, theirs = model.chunking, upstream.chunking
-    if not upstream.stateful:
-        return "while that model has no state; give it state=State() or drop the contract"
-    if gate.contract is UpstreamContract.EXACT and str(mine and mine.grid) != str(theirs and theirs.grid):
+    if read.contract is UpstreamContract.EXACT and str(mine and mine.grid) != str(theirs and theirs.grid):
         return "while their windows differ; use ENCAPSULATE"
-    if not mine or not theirs or gate.contract in (UpstreamContract.EXISTS, UpstreamContract.WHOLE):
+    if not mine or not theirs or read.contract in (UpstreamContract.EXISTS, UpstreamContract.WHOLE):
         return None
     own, other = model.contract, upstream.contract
     if own and other and own.begin and other.begin:
         first = mine.grid.floor(own.begin)
-        if gate.contract is not UpstreamContract.THROUGH and first < theirs.grid.floor(other.begin):
+        if read.contract is not UpstreamContract.THROUGH and first < theirs.grid.floor(other.begin):
             mend = "begin this one later" if mine.tz == theirs.tz else f"it cuts time in {theirs.tz}, this in {mine.tz}"
             return f"before {other.begin}, where that model begins; {mend}"
     if other and other.end and not (own and own.end and mine.grid.ceil(own.end) <= theirs.grid.ceil(other.end)):

@@ -1,12 +1,13 @@
-"""The options of a run, and the one place that reads them from the environment."""
+"""The options of a run. Each is declared once, here, with its variable, its flag and its help."""
 
 from __future__ import annotations
 
+import math
 import os
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from datetime import UTC, date, datetime, tzinfo
+from dataclasses import dataclass, field, fields
+from datetime import UTC, date, datetime, timedelta, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -18,76 +19,8 @@ Bound = str | date | datetime
 
 
 def environment() -> Mapping[str, str]:
-    """A copy of the environment, without its blank values. Nothing else in bollhav reads it, and nothing writes it."""
+    """Returns a copy of the environment without its blank values. Nothing else in bollhav reads it."""
     return {name: value.strip() for name, value in os.environ.items() if value.strip()}
-
-
-@dataclass(frozen=True, kw_only=True)
-class RunOptions:
-    tags: str | None = None
-    latest: bool = False
-    backfill: bool = False
-    since: Bound | None = None
-    until: Bound | None = None
-    data_interval: TZInterval | None = None  # an orchestrator's interval, which each model rounds to its own grid
-    run_key: str | None = None  # the same on every try and worker of one run, so that a redo happens once
-    state_mode: StateMode | None = None  # None leaves it to each model
-    state_disabled: bool = False
-    mark_applied: bool = False
-    dry_run: bool = False
-    dry_state: bool = False
-    schema_suffix: str | None = None
-    suffix_appendix: str | None = None
-    interval_override: str | None = None
-    window_override: str | None = None
-    lookback_override: int | None = None
-    timezone_override: tzinfo | None = None
-    time_budget: float | None = None  # seconds after which no further unit starts
-    debug: bool = False
-
-    def __post_init__(self) -> None:
-        bounded = self.backfill or self.since is not None or self.until is not None
-        object.__setattr__(self, "backfill", bounded)
-        for bound in filter(None, (self.since, self.until)):
-            read_bound(bound, UTC)
-        for cron in filter(None, (self.interval_override, self.window_override)):
-            Grid(cron)
-        if self.schema_suffix is not None:
-            check_suffix(self.schema_suffix)
-        for wrong, why in (
-            (self.latest and bounded, "LATEST_ENABLED contradicts a backfill and its bounds"),
-            (self.data_interval and (self.latest or bounded), "a data interval contradicts latest and backfill"),
-            (self.window_override and bounded, "WINDOW_OVERRIDE is for latest mode and contradicts a backfill"),
-            (self.mark_applied and self.state_disabled, "STATE_MARK_APPLIED contradicts STATE_DISABLED"),
-            (self.mark_applied and self.dry_state, "STATE_MARK_APPLIED contradicts DRY_STATE"),
-            (self.dry_run and self.dry_state, "DRY_RUN writes no data and DRY_STATE does; choose one"),
-            (self.suffix_appendix and not self.schema_suffix, "SCHEMA_SUFFIX_APPENDIX needs a SCHEMA_SUFFIX"),
-        ):
-            if wrong:
-                raise DefinitionError(why)
-
-    @classmethod
-    def from_env(cls, env: Mapping[str, str] | None = None) -> RunOptions:
-        """The options that `env` spells, by default the process's own environment."""
-        env = environment() if env is None else env
-        values = {option: _read(env, parse, *names) for option, (parse, *names) in VARIABLES.items()}
-        use_suffix = _read(env, _flag, "USE_SCHEMA_SUFFIX")
-        if use_suffix and not values["schema_suffix"]:
-            raise DefinitionError("USE_SCHEMA_SUFFIX is true, but SCHEMA_SUFFIX is not set")
-        if env.get("TABLE_SUFFIX") and _read(env, _flag, "USE_TABLE_SUFFIX") is not False:
-            raise DefinitionError(
-                "TABLE_SUFFIX is not supported, and the run would write production; use SCHEMA_SUFFIX"
-            )
-        if use_suffix is False:
-            values.update(schema_suffix=None, suffix_appendix=None)
-        if _read(env, _flag, "BACKFILL_ENABLED") is False and (values["since"] or values["until"]):
-            raise DefinitionError("BACKFILL_ENABLED is false, but backfill bounds are set")
-        return cls(**{option: value for option, value in values.items() if value is not None})
-
-    def to_env(self) -> dict[str, str]:
-        """The variables from which `from_env` reads these options back."""
-        values = {names[0]: getattr(self, option) for option, (_, *names) in VARIABLES.items()}
-        return {name: _spell(value) for name, value in values.items() if value is not None and value is not False}
 
 
 def check_suffix(suffix: str) -> None:
@@ -96,7 +29,7 @@ def check_suffix(suffix: str) -> None:
 
 
 def read_bound(bound: Bound, tz: tzinfo) -> datetime:
-    """An ISO 8601 date or datetime as an instant in UTC. With no offset it is read in `tz`."""
+    """Returns an ISO 8601 date or datetime as an instant in UTC. With no offset it is read in `tz`."""
     try:
         moment = bound if is_aware(bound) else datetime.fromisoformat(str(bound).strip())
         assert isinstance(moment, datetime)
@@ -106,19 +39,7 @@ def read_bound(bound: Bound, tz: tzinfo) -> datetime:
         raise DefinitionError(f"the bound {bound!r} {problem}; write it like 2026-04-03 or 2026-04-03T12:00Z") from None
 
 
-def _read(env: Mapping[str, str], parse: Callable[[str], Any], *names: str) -> Any:
-    given = {env[name]: name for name in names if env.get(name)}
-    if len(given) > 1:
-        raise DefinitionError(f"{' and '.join(given.values())} mean the same but differ")
-    for text, name in given.items():
-        try:
-            return parse(text)
-        except (ValueError, KeyError, OSError) as error:
-            raise DefinitionError(f"{name}={text!r}: {error.args[0]}") from None
-    return None
-
-
-def _flag(text: str) -> bool:
+def _switch(text: str) -> bool:
     if text.lower() not in ("true", "1", "yes", "on", "false", "0", "no", "off"):
         raise ValueError("use true or false")
     return text.lower() in ("true", "1", "yes", "on")
@@ -141,7 +62,203 @@ def _interval(text: str) -> TZInterval:
     return TZInterval(read_bound(since, UTC), read_bound(until, UTC))
 
 
-def _spell(value: object) -> str:
+@dataclass(frozen=True)
+class Option:
+    """How one field of `RunOptions` is given in each interface."""
+
+    variables: tuple[str, ...]  # the first is the usual one
+    flag: str
+    help: str
+    value: str | None  # what help calls its value; None for a switch
+    parse: Callable[[str], Any]
+    overrules: tuple[str, ...] = ()  # options whose variables its flag replaces, as they would contradict it
+    form: str | None = None  # its title on the trigger form, if it is there
+    templated: bool = False  # whether the operator renders it
+    from_dag_run: bool = False  # whether the DAG run sets it, so that the operator has no such argument
+
+
+def _text(variables: str, flag: str, help: str, parse: Callable[[str], Any] = str, **more: Any) -> Any:
+    name, value = flag.split()
+    return field(default=None, metadata={"option": Option(tuple(variables.split()), name, help, value, parse, **more)})
+
+
+def _on_off(variable: str, flag: str, help: str, **more: Any) -> Any:
+    return field(default=False, metadata={"option": Option((variable,), flag, help, None, _switch, **more)})
+
+
+_BACKFILL = ("backfill", "since", "until")
+_NOT_BACKFILL = ("latest", "data_interval", "window_override")
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunOptions:
+    """What a run is asked to do."""
+
+    tags: str | None = _text(
+        "TAGS", "--tags EXPR", "the models to take, such as '[all]' or '[shop & not:raw]'",
+        form="Models", templated=True,
+    )  # fmt: skip
+    latest: bool = _on_off(
+        "LATEST_ENABLED", "--latest", "only the latest complete window", overrules=(*_BACKFILL, "data_interval")
+    )
+    backfill: bool = _on_off(
+        "BACKFILL_ENABLED", "--backfill", "a range of windows; a missing bound is the contract's",
+        overrules=_NOT_BACKFILL,
+    )  # fmt: skip
+    since: Bound | None = _text(
+        "BACKFILL_SINCE RUN_SINCE", "--since WHEN",
+        "where the range starts, like 2026-04-03 or 2026-04-03T12:00Z; with no offset, in each model's zone",
+        overrules=(*_NOT_BACKFILL, "backfill"), form="Since", templated=True,
+    )  # fmt: skip
+    until: Bound | None = _text(
+        "BACKFILL_UNTIL RUN_UNTIL", "--until WHEN", "where the range ends, itself left out",
+        overrules=(*_NOT_BACKFILL, "backfill"), form="Until", templated=True,
+    )  # fmt: skip
+    data_interval: TZInterval | None = _text(
+        "DATA_INTERVAL", "--data-interval FROM/TO", "an orchestrator's interval, which each model rounds to its grid",
+        _interval, overrules=(*_BACKFILL, "latest"), from_dag_run=True,
+    )  # fmt: skip
+    run_key: str | None = _text(
+        "RUN_KEY", "--run-key KEY", "the same on every try of one run, so that a redo happens once", from_dag_run=True
+    )
+    state_mode: StateMode | None = _text(
+        "STATE_MODE", "--state-mode MODE",
+        "discover loads what is missing, bulldozer loads the windows again, and torch starts the models afresh",
+        _state_mode, form="State mode", templated=True,
+    )  # fmt: skip
+    state_disabled: bool = _on_off("STATE_DISABLED", "--state-disabled", "run every model stateless", from_dag_run=True)
+    mark_applied: bool = _on_off(
+        "STATE_MARK_APPLIED", "--mark-applied", "record windows as loaded without loading them",
+        overrules=("dry_state",),
+    )  # fmt: skip
+    include_append: bool = _on_off(
+        "INCLUDE_APPEND", "--include-append",
+        "state that APPEND tables with no partition_on column hold no rows of these windows",
+    )  # fmt: skip
+    dry_run: bool = _on_off(
+        "DRY_RUN", "--dry-run", "only show what it would do", overrules=("dry_state",), form="Dry run"
+    )
+    dry_state: bool = _on_off(
+        "DRY_STATE", "--dry-state", "write the data, but no state", overrules=("dry_run", "mark_applied")
+    )
+    schema_suffix: str | None = _text(
+        "SCHEMA_SUFFIX", "--suffix NAME", "the sandbox to write to: every schema gets this ending",
+        form="Schema suffix", templated=True,
+    )  # fmt: skip
+    suffix_appendix: str | None = _text(
+        "SCHEMA_SUFFIX_APPENDIX", "--suffix-appendix FORMAT", "a strftime pattern to add to the suffix"
+    )
+    interval_override: str | None = _text(
+        "INTERVAL_OVERRIDE", "--interval CRON", "cut time by this in place of the models' chunk", templated=True
+    )
+    window_override: str | None = _text(
+        "WINDOW_OVERRIDE", "--window CRON", "how much the latest window spans", overrules=_BACKFILL, templated=True
+    )
+    lookback_override: int | None = _text(
+        "LOOKBACK_OVERRIDE", "--lookback N", "load the N windows before a new one again", _count, templated=True
+    )
+    timezone_override: tzinfo | None = _text(
+        "TIMEZONE_OVERRIDE", "--timezone ZONE", "cut time in this zone in place of the models'", ZoneInfo
+    )
+    time_budget: float | None = _text(
+        "TIME_BUDGET", "--time-budget SECONDS", "start no further window after this long", float
+    )
+    debug: bool = _on_off("DEBUG", "--debug", "show tracebacks")
+
+    names: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+    """What the user calls each option, where that is not its usual variable."""
+
+    def __post_init__(self) -> None:
+        has_bounds = self.since is not None or self.until is not None
+        for bound in filter(None, (self.since, self.until)):
+            read_bound(bound, UTC)
+        for cron in filter(None, (self.interval_override, self.window_override)):
+            Grid(cron)
+        if self.schema_suffix is not None:
+            check_suffix(self.schema_suffix)
+        if self.suffix_appendix and not self.schema_suffix:
+            raise DefinitionError(f"{self.spell('suffix_appendix')} needs {self.spell('schema_suffix')}")
+        if self.time_budget is not None and not 0 <= self.time_budget < math.inf:
+            raise DefinitionError(f"{self.spell('time_budget')} is a number of seconds, not {self.time_budget:g}")
+        for first, second in _CONTRADICTIONS:
+            if getattr(self, first) and getattr(self, second):
+                raise DefinitionError(f"{self.spell(first)} contradicts {self.spell(second)}")
+        object.__setattr__(self, "backfill", self.backfill or has_bounds)
+
+    def spell(self, option: str, value: str | None = None) -> str:
+        """Returns an option, with a value if one is given, as this run's user would type it."""
+        name = self.names.get(option, OPTIONS[option].variables[0])
+        if value is None:
+            return name
+        return f"{name} {value}" if name.startswith("--") else f"{name}={value}"
+
+    @classmethod
+    def from_values(cls, given: Mapping[str, Any], names: Mapping[str, str]) -> RunOptions:
+        """Returns the options that are given by field name. A text is parsed, and None or a blank is left out."""
+        values: dict[str, Any] = {}
+        for option, value in given.items():
+            if isinstance(value, timedelta):
+                values[option] = value.total_seconds()
+            elif isinstance(value, str) and value.strip():
+                values[option] = _parsed(OPTIONS[option].parse, names[option], value.strip())
+            elif value is not None and not isinstance(value, str):
+                values[option] = value
+        return cls(**values, names=names)
+
+    @classmethod
+    def from_env(cls, env: Mapping[str, str] | None = None, names: Mapping[str, str] | None = None) -> RunOptions:
+        """Returns the options that `env` spells, by default the process's own environment."""
+        env = environment() if env is None else env
+        given: dict[str, str | None] = {}
+        typed = {}
+        for option, declared in OPTIONS.items():
+            variables = {env[name]: name for name in declared.variables if env.get(name)}
+            if len(variables) > 1:
+                raise DefinitionError(f"{' and '.join(variables.values())} mean the same but differ")
+            for text, name in variables.items():
+                given[option], typed[option] = text, name
+        use_suffix = _switched(env, "USE_SCHEMA_SUFFIX")
+        if use_suffix and "schema_suffix" not in given:
+            raise DefinitionError("USE_SCHEMA_SUFFIX is true, but SCHEMA_SUFFIX is not set")
+        if use_suffix is False:
+            given.update(schema_suffix=None, suffix_appendix=None)
+        if env.get("TABLE_SUFFIX") and _switched(env, "USE_TABLE_SUFFIX") is not False:
+            raise DefinitionError(
+                "TABLE_SUFFIX is not supported, and the run would write production; use SCHEMA_SUFFIX"
+            )
+        if _switched(env, "BACKFILL_ENABLED") is False and ("since" in given or "until" in given):
+            raise DefinitionError("BACKFILL_ENABLED is false, but backfill bounds are set")
+        return cls.from_values(given, {**typed, **(names or {})})
+
+    def to_env(self) -> dict[str, str]:
+        """Returns the variables from which `from_env` reads these options back."""
+        values = {declared.variables[0]: getattr(self, option) for option, declared in OPTIONS.items()}
+        return {name: _as_text(value) for name, value in values.items() if value is not None and value is not False}
+
+
+OPTIONS: dict[str, Option] = {it.name: it.metadata["option"] for it in fields(RunOptions) if it.metadata}
+
+_CONTRADICTIONS = (
+    *((other, bound) for bound in ("since", "until", "backfill") for other in _NOT_BACKFILL),
+    ("data_interval", "latest"),
+    ("mark_applied", "dry_state"),
+    ("mark_applied", "include_append"),
+    ("dry_run", "dry_state"),
+)
+
+
+def _parsed(parse: Callable[[str], Any], name: str, text: str) -> Any:
+    try:
+        return parse(text)
+    except (ValueError, KeyError, OSError) as error:
+        raise DefinitionError(f"{name}={text!r}: {error.args[0]}") from None
+
+
+def _switched(env: Mapping[str, str], name: str) -> bool | None:
+    return _parsed(_switch, name, env[name]) if env.get(name) else None
+
+
+def _as_text(value: object) -> str:
     match value:
         case True:
             return "true"
@@ -152,28 +269,3 @@ def _spell(value: object) -> str:
         case date():
             return value.isoformat()
     return str(getattr(value, "key", value))
-
-
-# Each option's parser, and the variables that set it.
-VARIABLES: dict[str, tuple[Callable[[str], Any], *tuple[str, ...]]] = {
-    "tags": (str, "TAGS"),
-    "latest": (_flag, "LATEST_ENABLED"),
-    "backfill": (_flag, "BACKFILL_ENABLED"),
-    "since": (str, "BACKFILL_SINCE", "RUN_SINCE"),
-    "until": (str, "BACKFILL_UNTIL", "RUN_UNTIL"),
-    "data_interval": (_interval, "DATA_INTERVAL"),
-    "run_key": (str, "RUN_KEY"),
-    "state_mode": (_state_mode, "STATE_MODE"),
-    "state_disabled": (_flag, "STATE_DISABLED"),
-    "mark_applied": (_flag, "STATE_MARK_APPLIED"),
-    "dry_run": (_flag, "DRY_RUN"),
-    "dry_state": (_flag, "DRY_STATE"),
-    "schema_suffix": (str, "SCHEMA_SUFFIX"),
-    "suffix_appendix": (str, "SCHEMA_SUFFIX_APPENDIX"),
-    "interval_override": (str, "INTERVAL_OVERRIDE"),
-    "window_override": (str, "WINDOW_OVERRIDE"),
-    "lookback_override": (_count, "LOOKBACK_OVERRIDE"),
-    "timezone_override": (ZoneInfo, "TIMEZONE_OVERRIDE"),
-    "time_budget": (float, "TIME_BUDGET"),
-    "debug": (_flag, "DEBUG"),
-}

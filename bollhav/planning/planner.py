@@ -1,24 +1,24 @@
 """Discover, select, order, and resolve each model's window."""
 
-from collections.abc import Iterable
-from copy import copy
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
 from bollhav.definition.model import Model
-from bollhav.definition.target import Target
 from bollhav.errors import BollhavError, DefinitionError
-from bollhav.intervals import TZInterval
+from bollhav.intervals import ALL_TIME, TZInterval
 from bollhav.planning.discovery import discover
 from bollhav.planning.gates import gates_that_never_open
 from bollhav.planning.graph import Graph, reachable
 from bollhav.planning.options import RunOptions, check_suffix
+from bollhav.planning.reads import Extent, finder, needed, node_of, reads_of
 from bollhav.planning.run import ModelRun
 from bollhav.planning.selection import Selection, select
-from bollhav.planning.windows import Calendar, Readiness, reloaded_from
+from bollhav.planning.windows import Calendar, Readiness
 
 _CLOCK_SKEW = timedelta(minutes=5)  # how far an orchestrator's clock may be ahead of a worker's
 
@@ -51,10 +51,10 @@ def plan_runs(models: Iterable[Model], options: RunOptions, now: datetime | None
     involved = reachable(selection.names, declared.upstreams)
     graph = Graph(_as_run(declared.models[name], declared, options, name in selection.names) for name in involved)
     run_id = uuid4()
+    selected = [graph.models[name] for name in declared.order if name in selection.names]
     runs = [
-        ModelRun(graph.models[name], run_id=run_id, is_reload=name in selection.reloads, options=options, now=now)
-        for name in declared.order
-        if name in selection.names
+        ModelRun(it, run_id=run_id, is_reload=it.name in selection.reloads, options=options, now=now, graph=graph)
+        for it in selected
     ]
     interval = options.data_interval
     readiness = cache(partial(Readiness, graph))
@@ -64,15 +64,33 @@ def plan_runs(models: Iterable[Model], options: RunOptions, now: datetime | None
 
     for run in runs:
         if graph.upstreams[run.model.name]:
-            run.ready = partial(ready, run.model)
-        if run.model.state and run.model.state.follow_upstream:
-            run.follows_from = partial(reloaded_from, graph, run.model)
+            run.ready = ready
         if interval and run.model.chunking:
             _set_due_window(run, ready(run.model, interval.start), ready(run.model, interval.end))
         _resolve_window(run)
         if run.wants_state:
             run.notes.extend(gates_that_never_open(run.model, graph))
+    if not (interval or options.backfill):
+        _share_out_needs(runs, graph)
     return runs
+
+
+def _share_out_needs(runs: Sequence[ModelRun], graph: Graph) -> None:
+    """Tells each input what its stateless readers' latest windows need of it, which may be more than its own latest."""
+    by_name = {run.model.name: run for run in runs}
+    for run in reversed(runs):
+        if run.wants_state or run.model.is_view or not run.model.upstream:
+            continue
+        spans = run.for_readers | [run.stateless_scope()]
+        reads = reads_of(node_of(run.model, graph), finder(graph), in_sandbox=bool(run.model.target.suffix))
+        for read in sorted(reads, key=lambda it: not it.on_itself):
+            source = by_name.get(read.upstream)
+            if source and source.calendar:
+                extent = Extent(True, source.calendar.begin, source.calendar.horizon)
+                needs = (needed(read, span, extent) for span in spans)
+                source.for_readers |= source.calendar.within(it for it in needs if it and it != ALL_TIME)
+            if read.on_itself:
+                spans |= run.for_readers
 
 
 def sandbox_suffix(models: Iterable[Model], options: RunOptions, now: datetime) -> str | None:
@@ -95,34 +113,26 @@ def sandbox_suffix(models: Iterable[Model], options: RunOptions, now: datetime) 
 
 def _as_run(model: Model, graph: Graph, options: RunOptions, selected: bool) -> Model:
     """A copy of the model that knows its producers, the run's suffix and, if it is selected, the overrides."""
-    bound = copy(model)
+    producers = {source.name: producer.target for source, producer in graph.inputs(model)}
     if selected and model.batching:
-        overrides = {
+        overrides: dict[str, Any] = {
             "chunk": options.interval_override,
             "latest_window": options.window_override,
             "lookback": options.lookback_override,
             "tz": options.timezone_override,
         }
         if given := {name: value for name, value in overrides.items() if value is not None}:
-            bound = replace(model, batching=replace(model.batching, time=replace(model.batching.time, **given)))  # type: ignore[arg-type]
-    producers = {source.name: producer.target for source, producer in graph.inputs(model)}
-    vars(bound).update(origin=model.origin, producers=producers, target=_suffixed(model.target, options.schema_suffix))
-    return bound
-
-
-def _suffixed(target: Target, suffix: str | None) -> Target:
-    if suffix:
-        target = copy(target)
-        vars(target).update(suffix=suffix)
-        target.dialect.check_name(target.table.schema or "", f"{target.declared_name}: the suffixed schema")
-    return target
+            time = replace(model.batching.time, **given)
+            model = model.changed(batching=replace(model.batching, time=time), tz=time.tz)
+    return model.in_project(producers, options.schema_suffix)
 
 
 def _set_due_window(run: ModelRun, since: datetime, until: datetime) -> None:
+    assert run.model.chunking
     if since < until and until > run.now + _CLOCK_SKEW:
         # Nothing remembers a window that a stateless run leaves out, so this must not pass for success.
         raise BollhavError(f"{run.model.name}: {TZInterval(since, until)} is not complete yet; run it once it is")
-    run.now = max(run.now, until)
+    run.now = max(run.now, until + run.model.chunking.settle) if since < until else run.now
     assert run.calendar
     run.due = run.calendar.clip(since, until)
 
@@ -130,9 +140,8 @@ def _set_due_window(run: ModelRun, since: datetime, until: datetime) -> None:
 def _resolve_window(run: ModelRun) -> None:
     calendar, options = run.calendar, run.options
     if run.is_reload and (options.latest or options.backfill or options.data_interval):
-        raise DefinitionError("'r:' reloads the whole contract, which contradicts a window; use STATE_MODE=bulldozer")
-    if options.mark_applied and not run.model.stateful:
-        raise DefinitionError(f"{run.model.name}: it has no state to mark as applied; leave it out of the selection")
+        mend = options.spell("state_mode", "bulldozer")
+        raise DefinitionError(f"'r:' reloads the whole contract, which contradicts a window; use {mend}")
     if calendar is None:
         return
     # With no begin, only state knows where a stateful model starts.

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextvars import ContextVar
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any, Protocol
@@ -14,6 +15,7 @@ from bollhav.definition.model import Model
 from bollhav.definition.state import StateMode
 from bollhav.errors import BollhavError, DefinitionError
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
+from bollhav.planning.graph import Graph
 from bollhav.planning.options import RunOptions
 from bollhav.planning.windows import Calendar
 
@@ -24,11 +26,17 @@ _PLACEHOLDER = re.compile(
 
 
 class Host(Protocol):
-    """The engine's side of a run: its connections."""
+    """The engine's side of a run: its connections, and the window that is being written, if any."""
+
+    writer: Any
 
     def connection(self, run: ModelRun, dsn_env_var: str | None) -> Any: ...
 
     def stream(self, run: ModelRun, query: Any, params: Any, dsn_env_var: str | None) -> Iterator[Any]: ...
+
+
+RUNNING: ContextVar[Host | None] = ContextVar("running", default=None)
+"""The host of the window whose body this thread is in."""
 
 
 class ModelRun:
@@ -49,6 +57,7 @@ class ModelRun:
         *,
         options: RunOptions | None = None,
         now: datetime | None = None,
+        graph: Graph | None = None,
     ) -> None:
         if options is None:
             window = window or Spans(intervals or ()).hull
@@ -56,6 +65,7 @@ class ModelRun:
             options = RunOptions(latest=is_latest and not window, backfill=is_backfill, since=since, until=until)
         self.model = model
         self.options = options
+        self.graph = graph  # the model and all that it is built from, as this run has them
         self.now = now or datetime.now(UTC)
         self.run_id = run_id or uuid4()
         self.is_reload = is_reload
@@ -63,8 +73,8 @@ class ModelRun:
         self.is_backfill = is_backfill or options.backfill
         self.window = window
         self.due: TZInterval | None = None  # its share of `options.data_interval`
-        self.ready: Callable[[datetime], datetime] | None = None  # how far its inputs let it come, at an instant
-        self.follows_from: Callable[[datetime], datetime] | None = None  # where late data in its inputs may start
+        self.ready: Callable[[Model, datetime], datetime] | None = None  # how far a model can come at an instant
+        self.for_readers = Spans()  # what the run's stateless readers need of it, and it loads if that has not landed
         self.notes: list[str] = []  # what the user should hear about this run
         self.host: Host | None = None
         self._intervals = intervals
@@ -106,6 +116,13 @@ class ModelRun:
         query = builder(self, since, until) if callable(builder) else builder
         return self.render(query, since, until, self.model.target.dialect) if isinstance(query, str) else query
 
+    def query_text(self, since: datetime | None, until: datetime | None, dialect: Dialect | None = None) -> str:
+        """Returns the model's query, or its source's `read_query`, for one window."""
+        query = self.model.query
+        built: Any = query(self, since, until) if callable(query) else query
+        text = built if isinstance(built, str) else built.as_string()
+        return self.render(text, since, until, dialect or self.model.target.dialect)
+
     def render(self, query: str, since: datetime | None, until: datetime | None, dialect: Dialect) -> str:
         """Fills in `{{ since }}`, `{{ until }}` and `{{ ref('name') }}`. All other text stays as it is."""
 
@@ -122,6 +139,17 @@ class ModelRun:
     @cached_property
     def calendar(self) -> Calendar | None:
         return Calendar(self.model, self.model.chunking, self.now) if self.model.chunking else None
+
+    def go_back_to(self, now: datetime) -> None:
+        """Takes an earlier time for the present."""
+        self.now = now
+        if self.model.chunking:
+            self.calendar = Calendar(self.model, self.model.chunking, now)
+
+    @property
+    def key(self) -> str:
+        """What tells this run from others: the same on all its tries and workers, where it has a run key."""
+        return self.options.run_key or str(self.run_id)
 
     @property
     def wants_state(self) -> bool:
@@ -152,16 +180,39 @@ class ModelRun:
             return calendar.whole_contract(first_recorded)
         latest = calendar.latest()
         if latest and self.ready and not stateful and not calendar.has_ended:
-            # No gate will hold it back, so it keeps in step with a coarser input as it does under an orchestrator.
-            return calendar.clip(self.ready(latest.start), self.ready(latest.end))
+            # Nothing would remember a window that has to wait, so it keeps in step with a coarser input.
+            return calendar.clip(self._ready_after(latest.start), self._ready_after(latest.end))
         return latest
+
+    def stateless_scope(self) -> TZInterval | None:
+        """Returns the span that the run loads where it has no state, lookback included."""
+        scope = self.scope(stateful=False)
+        if scope and self.calendar and not self.options.backfill:
+            return self.calendar.looking_back(scope)
+        return scope
+
+    def cut(self, spans: Iterable[TZInterval | None]) -> list[TZInterval]:
+        """Returns the spans as windows of the model's grid."""
+        if self.calendar is None:
+            return [ALL_TIME] if any(spans) else []
+        return [window for span in spans if span for window in self.calendar.grid.cut(span)]
+
+    def bounds_of(self, window: TZInterval) -> tuple[datetime | None, datetime | None]:
+        """Returns a window's `since` and `until` as the model's queries get them."""
+        [local] = self.for_user([window])
+        return (local.since, local.until) if local else (None, None)
 
     def for_user(self, units: Sequence[TZInterval]) -> tuple[TZInterval | None, ...]:
         """Units as users see them: in the model's zone, and None for the one unit of a model with no windows."""
         tz = self.model.tz
         return tuple(unit.astimezone(tz) for unit in units) if self.calendar else (None,) * len(units)
 
+    def _ready_after(self, tick: datetime) -> datetime:
+        assert self.ready and self.model.chunking
+        return self.ready(self.model, tick + self.model.chunking.settle)
+
     def _host(self) -> Host:
-        if self.host is None:
+        host = RUNNING.get() or self.host
+        if host is None:
             raise BollhavError(f"{self.model.name}: connections are there only while the model runs")
-        return self.host
+        return host

@@ -1,15 +1,16 @@
 """Which stretch of time a run is about. Pure functions of a model, the options and `now`."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
-from functools import cache
 
 from bollhav.definition.model import Model
-from bollhav.definition.sources import UpstreamContract
 from bollhav.definition.timing import TimeChunking
 from bollhav.errors import DefinitionError
-from bollhav.intervals import ALL_TIME, Grid, TZInterval
+from bollhav.intervals import ALL_TIME, Grid, Spans, TZInterval
+from bollhav.intervals.clock import repeated_around
 from bollhav.planning.graph import Graph
 from bollhav.planning.options import RunOptions, read_bound
+from bollhav.planning.reads import finder, node_of, reads_of
 
 
 class Calendar:
@@ -58,6 +59,16 @@ class Calendar:
         """The window with the model's lookback before it."""
         return self.clip(self.grid.back(window.start, self._chunking.lookback or 0), window.end) or window
 
+    def within(self, spans: Iterable[TZInterval]) -> Spans:
+        """Returns the complete windows of the contract that the spans touch."""
+        clipped = filter(None, (self.clip(span.start, span.end) for span in spans))
+        return Spans(map(self.widen, clipped))
+
+    def widen(self, span: TZInterval) -> TZInterval:
+        """Returns the whole windows that a span touches. An end that is open stays so."""
+        since = span.start if span.start == ALL_TIME.start else self._down(span.start)
+        return TZInterval(since, span.end if span.end == ALL_TIME.end else self._up(span.end))
+
     def clip(self, since: datetime, until: datetime) -> TZInterval | None:
         """The part of `[since, until)` that is complete and within the contract."""
         return TZInterval.between(max(since, self.begin or ALL_TIME.start), min(until, self.horizon))
@@ -69,20 +80,13 @@ class Calendar:
         return moment.astimezone(UTC) if self._chunking.fluid else self.grid.ceil(moment)
 
 
-def reloaded_from(graph: Graph, model: Model, since: datetime) -> datetime:
-    """With no state: where a model must start to take in what lookback loads again, in it and in what it follows."""
-
-    @cache
-    def start_of(it: Model) -> datetime:
-        chunking, earliest = it.chunking, since
-        if chunking and chunking.lookback:
-            earliest = chunking.grid.back(chunking.grid.floor(since), chunking.lookback)
-        if it.is_view or (chunking and it.state and it.state.follow_upstream):
-            read = [up for source, up in graph.inputs(it) if source.contract is not UpstreamContract.EXISTS]
-            earliest = min([earliest, *(start_of(up) for up in read if up is not it)])
-        return chunking.grid.floor(earliest) if chunking and earliest < since else earliest
-
-    return start_of(model)
+def with_twins(model: Model, span: TZInterval) -> TZInterval:
+    """Returns the span, widened over an hour that the clock repeats if the model's zoneless times cannot divide it."""
+    column = model.target.window_column
+    if column is None or column.holds_instants or span == ALL_TIME:
+        return span
+    before, after = (repeated_around(bound, model.tz) for bound in (span.start, span.end))
+    return TZInterval(before.start if before else span.start, after.end if after else span.end)
 
 
 class Readiness:
@@ -96,19 +100,14 @@ class Readiness:
         self._known: dict[str, datetime] = {}
 
     def of(self, model: Model) -> datetime:
-        pending = [model.name]
-        while pending:
-            name = pending[-1]
-            if unknown := [it for it in self._graph.upstreams[name] if it not in self._known]:
-                pending.extend(unknown)
-            else:
-                self._known[name] = self._after_inputs(self._graph.models[pending.pop()])
+        if not self._known:
+            for name in self._graph.order:
+                self._known[name] = self._after_inputs(self._graph.models[name])
         return self._known[model.name]
 
     def _after_inputs(self, model: Model) -> datetime:
-        if not model.chunking and not model.is_view:
+        if model.chunking is None:
             return self._moment
-        limit = min([self._moment, *(self._known[name] for name in self._graph.upstreams[model.name])])
-        if not model.chunking:
-            return limit  # a view is as far along as the tables behind it
-        return model.chunking.complete_at(limit)
+        reads = reads_of(node_of(model, self._graph), finder(self._graph))
+        limits = [self._known[read.upstream] for read in reads if read.upstream in self._known]
+        return model.chunking.complete_at(min([self._moment - model.chunking.settle, *limits]) + model.chunking.settle)

@@ -18,6 +18,6 @@ def write(
 ) -> None:
     """Writes a pandas, Polars or Arrow frame, or an iterable of them, into the unit that is running on `conn`."""
     from bollhav.postgres.backend import PostgresBackend
-    from bollhav.writing import writer
+    from bollhav.writing import running
 
-    writer.write(PostgresBackend(conn), run, df_gen, since, until)
+    running.write(PostgresBackend, conn, run, df_gen, since, until)

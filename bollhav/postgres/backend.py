@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from datetime import tzinfo
-from typing import TYPE_CHECKING, Any
+from datetime import UTC, datetime, tzinfo
+from typing import TYPE_CHECKING, Any, cast
 
 import psycopg
 from psycopg import errors
@@ -22,14 +23,18 @@ from bollhav.postgres.named_sql import named_statements
 from bollhav.postgres.queries import insert_query, set_zone_sql
 from bollhav.postgres.types import value_type
 from bollhav.values.types import LiveColumn, ValueType
-from bollhav.writing.backend import ARRIVAL, OPEN_TRANSACTION, UNIT_ENDED, Backend, LiveTable
+from bollhav.writing.backend import ARRIVAL, OPEN_TRANSACTION, UNIT_ENDED, Backend, LiveTable, OpenTransaction
+from bollhav.writing.tables import SANDBOX_MARK
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from bollhav.writing.partition import Partition
+
 _SQL = named_statements(__package__, "catalog.sql")
 _MADE_BY_US = "z_bollhav_made_this"
 _ROWS_BEFORE_DROP = 2000
+_TABLES_IN_A_DROP = 50
 
 # COMMIT runs a held cursor to its end, and this one fails. So a body that commits is rolled back instead of
 # publishing half a window, and only `commit` below, which closes the cursor first, gets through.
@@ -46,6 +51,7 @@ def lock_key(*parts: object) -> int:
 
 class PostgresBackend(Backend):
     database = Database.POSTGRES
+    guards_partition = True
     conn: psycopg.Connection[Any]
 
     def __init__(self, conn: Any) -> None:
@@ -54,8 +60,15 @@ class PostgresBackend(Backend):
                 f"Postgres needs a psycopg 3 connection, not {type(conn).__module__}.{type(conn).__name__}"
             )
         super().__init__(conn)
-        self._cursor: psycopg.RawCursor[tuple[Any, ...]] = psycopg.RawCursor(conn, row_factory=tuple_row)
+        self._of_thread = threading.local()
         self._temporary: dict[TableName, int] = {}  # staging tables, with the rows that have passed through
+
+    @property
+    def _cursor(self) -> psycopg.RawCursor[tuple[Any, ...]]:
+        """This thread's cursor. Threads may share a connection, but a cursor holds only one result."""
+        if not hasattr(self._of_thread, "cursor"):
+            self._of_thread.cursor = psycopg.RawCursor(self.conn, row_factory=tuple_row)
+        return cast("psycopg.RawCursor[tuple[Any, ...]]", self._of_thread.cursor)
 
     @contextmanager
     def borrowed(self) -> Iterator[None]:
@@ -83,7 +96,7 @@ class PostgresBackend(Backend):
         return cursor.fetchall() if cursor.pgresult and cursor.pgresult.nfields else []
 
     def begin(self, lock: str | None = None) -> None:
-        self.execute(f"{_BEGIN}; SELECT pg_advisory_xact_lock({lock_key(lock)})" if lock else _BEGIN)
+        self.execute(f"{_BEGIN}; {self.lock_sql(lock)}" if lock else _BEGIN)
 
     def commit(self, last_statement: str | None = None) -> None:
         try:
@@ -114,8 +127,12 @@ class PostgresBackend(Backend):
         mine, theirs = self.conn.info, other.conn.info
         return all(getattr(mine, part) == getattr(theirs, part) for part in ("host", "port", "dbname", "user"))
 
-    def lock(self, name: str) -> None:
-        self.execute(f"SELECT pg_advisory_xact_lock({lock_key(name)})")
+    def lock_sql(self, name: str) -> str:
+        return f"SELECT pg_advisory_xact_lock({lock_key(name)})"
+
+    def clock(self) -> datetime:
+        now: datetime = self.bound("SELECT clock_timestamp()")[0][0]
+        return now.astimezone(UTC)
 
     def cancel(self) -> None:
         with suppress(psycopg.Error):
@@ -124,17 +141,14 @@ class PostgresBackend(Backend):
     def is_transient(self, error: BaseException) -> bool:
         return isinstance(error, errors.DeadlockDetected | errors.SerializationFailure)
 
-    def is_duplicate_key(self, error: BaseException) -> bool:
-        return isinstance(error, errors.UniqueViolation)
-
     def describe(self, table: TableName) -> LiveTable | None:
-        for is_view, columns, keys, indexes, ours in self.bound(
+        for is_view, columns, keys, indexes, ours, *deleting in self.bound(
             _SQL["describe"], table.schema, table.name, _MADE_BY_US
         ):
             live = {
                 name: LiveColumn(name, value_type(sql), nullable, default) for name, sql, nullable, default in columns
             }
-            return LiveTable(is_view, live, [frozenset(key) for key in keys], frozenset(indexes), ours)
+            return LiveTable(is_view, live, [frozenset(key) for key in keys], frozenset(indexes), ours, True, *deleting)
         return None
 
     def result_types(self, sql: str) -> dict[str, str]:
@@ -184,6 +198,10 @@ class PostgresBackend(Backend):
         return [name for (name,) in self.bound(_SQL["dependants_outside"], list(schemas))]
 
     def drop_with_contents(self, schemas: Sequence[str]) -> None:
+        # Each table takes several locks, from a pool that all sessions share, so they go a few at a time.
+        names = [name for (name,) in self.bound(_SQL["tables_in"], list(schemas), f"{SANDBOX_MARK}%")]
+        for first in range(0, len(names), _TABLES_IN_A_DROP):
+            self.execute(f"DROP TABLE IF EXISTS {', '.join(names[first : first + _TABLES_IN_A_DROP])} CASCADE")
         self.execute(f"DROP SCHEMA {self.names(schemas)} CASCADE")
 
     def load(self, table: TableName, columns: Sequence[LiveColumn], rows: pa.Table, model: str, first_row: int) -> None:
@@ -192,12 +210,26 @@ class PostgresBackend(Backend):
         copy_rows(self.conn, self.dialect.table(table), columns, rows, model=model, first_row=first_row)
 
     def insert_query(self, table: TableName, columns: Sequence[LiveColumn], query: str, tz: tzinfo) -> int:
-        return insert_query(self, table, columns, query, tz)
+        return insert_query(self, table, columns, query, tz, None)
+
+    def insert_query_within(
+        self, table: TableName, columns: Sequence[LiveColumn], query: str, tz: tzinfo, partition: Partition | None
+    ) -> int:
+        return insert_query(self, table, columns, query, tz, partition)
 
     def stream(self, query: Any, params: Any, size: int) -> Iterator[pa.Table]:
         from bollhav.postgres.stream import stream_rows
 
         return stream_rows(self.conn, self.as_text(query), params, size)
+
+    def stream_in_zone(self, query: Any, params: Any, size: int, tz: tzinfo) -> Iterator[pa.Table]:
+        from bollhav.postgres.stream import stream_rows
+
+        return stream_rows(self.conn, self.as_text(query), params, size, set_zone_sql(self, tz))
+
+    def open_transactions(self, tables: Sequence[TableName]) -> list[OpenTransaction]:
+        names = [self.dialect.table(table) for table in tables]
+        return [OpenTransaction(*row) for row in self.bound(_SQL["open_transactions"], names)]
 
     def create_stage(self, stage: TableName, columns: Sequence[LiveColumn], staging: Staging | None) -> TableName:
         parts = [f"{self.dialect.quote(column.name)} {column.type.sql}" for column in columns]

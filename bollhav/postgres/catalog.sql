@@ -14,7 +14,17 @@ SELECT c.relkind IN ('v', 'm'),
                )), '[]')
         FROM pg_index WHERE indrelid = c.oid AND indisunique AND indisvalid AND indpred IS NULL AND indexprs IS NULL),
        ARRAY(SELECT (SELECT relname::text FROM pg_class WHERE oid = indexrelid) FROM pg_index WHERE indrelid = c.oid),
-       EXISTS (SELECT FROM pg_constraint WHERE conrelid = c.oid AND conname = $3)
+       EXISTS (SELECT FROM pg_constraint WHERE conrelid = c.oid AND conname = $3),
+       -- A foreign key puts triggers on the table that it refers to, and looking for those first saves a scan.
+       CASE WHEN c.relhastriggers THEN ARRAY(
+           SELECT DISTINCT conrelid::regclass::text FROM pg_constraint
+           WHERE confrelid = c.oid AND conrelid <> c.oid AND confdeltype IN ('c', 'n', 'd')
+       ) ELSE '{}' END,
+       c.relrowsecurity AND row_security_active(c.oid),
+       c.relrowsecurity AND EXISTS (
+           SELECT FROM pg_policy, unnest(polroles) AS role
+           WHERE polrelid = c.oid AND polpermissive AND polcmd IN ('d', '*') AND (role = 0 OR pg_has_role(role, 'USAGE'))
+       )
 FROM pg_class c
 WHERE c.relname = $2 AND c.relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = $1)
 
@@ -40,3 +50,21 @@ WHERE d.deptype = 'n' AND d.refobjid >= 16384
 -- name: result_types
 -- The types that the result columns with type oids $1 and modifiers $2 have.
 SELECT format_type(type, modifier) FROM unnest($1::oid[], $2::int[]) AS result (type, modifier)
+
+-- name: tables_in
+-- The tables in the schemas $1, except those named like $2. The library comes first, so that it names none that is gone.
+SELECT format('%I.%I', nspname, relname) FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
+WHERE nspname = ANY ($1::text[]) AND relkind IN ('r', 'p') AND relname NOT LIKE $2
+ORDER BY relname <> 'library'
+
+-- name: open_transactions
+-- Other clients' transactions that have written, or are so young that they may yet. Ours write no source.
+-- Only a role's own show when they began, unless it has pg_read_all_stats. The others count if they write a table in $1.
+SELECT pid, xact_start, backend_xid::text FROM pg_stat_activity AS activity
+WHERE datname = current_database() AND pid <> pg_backend_pid() AND application_name <> 'bollhav'
+  AND CASE WHEN xact_start IS NOT NULL
+      THEN backend_type = 'client backend' AND (backend_xid IS NOT NULL OR xact_start > now() - interval '10 minutes')
+      ELSE backend_xid IS NOT NULL AND EXISTS (
+          SELECT FROM pg_locks, unnest($1::text[]) AS name
+          WHERE pg_locks.pid = activity.pid AND mode = 'RowExclusiveLock' AND relation = to_regclass(name)
+      ) END

@@ -16,16 +16,23 @@ from bollhav.writing.backend import missing_from_query, unfit_in_query
 
 if TYPE_CHECKING:
     from bollhav.postgres.backend import PostgresBackend
+    from bollhav.writing.partition import Partition
 
 _NUMBERS = (Kind.INTEGER, Kind.FLOAT, Kind.DECIMAL)
 _TIMES = (Kind.DATE, Kind.TIME, Kind.TIMESTAMP, Kind.TIMESTAMPTZ, Kind.INTERVAL)
 _CLOSING_SEMICOLON = re.compile(r""";(?:[;\s]|--[^\n'"$]*(?:\n|\Z))*\Z""")
-_REFUSAL = re.compile(r"z_bollhav (\d+) (.*)\"", re.DOTALL)
+_REFUSAL = re.compile(r"z_bollhav (\d+|outside) (.*)\"", re.DOTALL)
 
 
 def insert_query(
-    backend: PostgresBackend, table: TableName, columns: Sequence[LiveColumn], query: str, tz: tzinfo
+    backend: PostgresBackend,
+    table: TableName,
+    columns: Sequence[LiveColumn],
+    query: str,
+    tz: tzinfo,
+    partition: Partition | None,
 ) -> int:
+    """Inserts a query's rows. The statement fails on a value that does not fit, or that is outside the partition."""
     source = f"(\n{_CLOSING_SEMICOLON.sub('', query)}\n) AS source"
     given = backend.result_types(f"{set_zone_sql(backend, tz)}; SELECT * FROM {source} LIMIT 0")
     values = []
@@ -33,7 +40,11 @@ def insert_query(
         if column.name not in given:
             raise missing_from_query(column, given)
         value = f"source.{backend.dialect.quote(column.name)}"
-        values.append(_exactly(value, value_type(given[column.name]), column.type, number))
+        value = _exactly(value, value_type(given[column.name]), column.type, number)
+        if partition and column.name == partition.column.name:
+            refuse = _refusal("outside", f"coalesce(({value})::text, 'NULL')", column.type)
+            value = f"CASE WHEN {partition.condition(f'({value})')} THEN {value} ELSE {refuse} END"
+        values.append(value)
     names = backend.names([column.name for column in columns])
     try:
         return backend.execute(
@@ -42,6 +53,8 @@ def insert_query(
     except errors.UndefinedObject as error:
         if not (refusal := _REFUSAL.search(error.diag.message_primary or "")):
             raise
+        if partition and refusal[1] == "outside":
+            raise partition.outside(refusal[2]) from None
         raise unfit_in_query(columns[int(refusal[1])], refusal[2]) from None
 
 
@@ -74,9 +87,13 @@ def _exactly(value: str, given: ValueType, wanted: ValueType, number: int) -> st
         return cast
     if given.kind in _NUMBERS and (in_range := _in_range(value, wanted)):  # the cast's own error names no column
         fits = f"CASE WHEN {value} IS NULL THEN true WHEN {in_range} THEN {fits} ELSE false END"
-    # SQL has no RAISE, but the error for an unknown setting repeats its name.
-    refuse = f"CAST(current_setting('z_bollhav {number} ' || left({value}::text, 200)) AS {wanted.sql})"
+    refuse = _refusal(str(number), f"left({value}::text, 200)", wanted)
     return f"CASE WHEN NOT ({fits}) THEN {refuse} ELSE {cast} END"
+
+
+def _refusal(label: str, text: str, wanted: ValueType) -> str:
+    """Returns an expression that fails. SQL has no RAISE, but the error for an unknown setting repeats its name."""
+    return f"CAST(current_setting('z_bollhav {label} ' || {text}) AS {wanted.sql})"
 
 
 def _in_range(value: str, wanted: ValueType) -> str | None:

@@ -28,16 +28,21 @@ _HAS_EXACT_OUTPUT = """
 _SET_EXACT_OUTPUT = "SET LOCAL DateStyle = ISO; SET LOCAL IntervalStyle = postgres; SET LOCAL extra_float_digits = 3"
 
 
-def stream_rows(conn: psycopg.Connection[Any], query: str, params: Any, size: int) -> Iterator[pa.Table]:
+def stream_rows(
+    conn: psycopg.Connection[Any], query: str, params: Any, size: int, setup: str = ""
+) -> Iterator[pa.Table]:
     """Frames of up to `size` rows, through a server-side cursor. The connection is free between frames.
 
     Columns have their canonical Arrow types. UUIDs and whatever Arrow cannot hold exactly keep the server's text.
     An idle connection stays idle, for which the server stores the result first; within a transaction it does not.
+    `setup` runs first, in the same transaction.
     """
     name = f"bollhav_{uuid.uuid4().hex}"
     hold = "WITH HOLD" if conn.info.transaction_status == TransactionStatus.IDLE else ""
     with psycopg.Cursor(conn, row_factory=tuple_row) as cursor:
         with _leaving_idle(conn):
+            if setup:
+                cursor.execute(setup.encode(), prepare=False)
             is_exact = cursor.execute(_HAS_EXACT_OUTPUT, prepare=False).fetchone() == (True,)
             # `binary` makes it the extended protocol, which takes one statement only.
             cursor.execute(f"DECLARE {name} NO SCROLL CURSOR {hold} FOR {query}", params, prepare=False, binary=True)

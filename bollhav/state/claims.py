@@ -1,8 +1,11 @@
-"""Claiming one unit at a time: its advisory lock, and its row's way from running to applied or error."""
+"""Claiming windows: each one's advisory lock, and its row's way from running to applied or error.
+
+The lock stops two workers from doing the same work. The token on the row stops a worker from committing a window that
+has been reset, or taken over, since it began.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from enum import Enum, auto
 from uuid import UUID, uuid4
 
@@ -11,13 +14,11 @@ import psycopg
 from bollhav.errors import ModelLockedError
 from bollhav.intervals import TZInterval
 from bollhav.planning.owed import Status
-from bollhav.postgres.backend import lock_key
+from bollhav.postgres.backend import PostgresBackend, lock_key
 from bollhav.state.store import StateStore
 from bollhav.state.table import StateTable
 
-_LOST = "bollhav: the claim on this unit is lost"
-
-Watch = tuple[StateTable, TZInterval]  # a stretch of an upstream that must still be applied
+Watch = tuple[StateTable, TZInterval]  # a span of an upstream that must still be applied
 
 
 class Refusal(Enum):
@@ -26,73 +27,68 @@ class Refusal(Enum):
     UPSTREAM_CHANGED = auto()
 
 
-@dataclass(frozen=True)
-class Claim:
-    token: UUID  # the key of the unit's receipt
-    tried_before: bool
-    row: str  # a condition that picks the row for as long as the claim holds
-
-
-def unit_lock(table: StateTable, unit: TZInterval) -> int:
-    return lock_key(table.store.schema, table.name, unit.start.timestamp(), unit.end.timestamp())
+def unit_lock(table: StateTable, window: TZInterval) -> int:
+    return lock_key(table.store.schema, table.name, window.start.timestamp(), window.end.timestamp())
 
 
 class Claims:
-    def __init__(self, table: StateTable, run_id: UUID, *, durable: bool) -> None:
-        """A claim need not be `durable` where the unit's own commit, on the same server, flushes it."""
-        self._table, self._run_id = table, run_id
-        self._backend = table.store.backend
-        self._relax_commit = "" if durable else ", set_config('synchronous_commit', 'off', true)"
+    """The windows that one connection has claimed for its next commit."""
+
+    def __init__(self, backend: PostgresBackend, table: StateTable, run_id: UUID) -> None:
+        self.backend, self._table, self._run_id = backend, table, run_id
         self._statements: dict[tuple[str, ...], str] = {}
-        self._held: int | None = None
+        self._rows: list[str] = []  # for each claim, a condition that picks its row for as long as it holds
+        self._locks: list[int] = []
+        self._spent_locks: list[int] = []
 
-    def claim(self, unit: TZInterval, watches: Sequence[Watch]) -> Claim | Refusal:
-        key = unit_lock(self._table, unit)
-        fresh = uuid4()
+    def claim(self, window: TZInterval, watches: Sequence[Watch]) -> Refusal | None:
+        """Adds a window to the claims, or says why not."""
+        key, token = unit_lock(self._table, window), uuid4()
         bounds = [bound for _, span in watches for bound in (span.start, span.end)]
-        previous, self._held = self._held, key
-        [(held, unsettled, row_id, token)] = self._backend.bound(
-            self._claim_sql(watches), unit.start, unit.end, key, self._run_id, fresh, previous, *bounds
+        spent = self._spent_locks.pop() if self._spent_locks else None
+        self._locks.append(key)  # first, so that it is released if the statement is interrupted
+        [(held, unsettled, row_id)] = self.backend.bound(
+            self._claim_sql(watches), window.start, window.end, key, self._run_id, token, spent, *bounds
         )
+        if row_id is not None:
+            # Spelt so that the planner can only go by the id: the status index is full of dead `running` entries.
+            self._rows.append(f"id = {row_id} AND (status, receipt) IS NOT DISTINCT FROM ('running', '{token}')")
+            return None
+        self._locks.pop()
         if not held:
-            self._held = None
             return Refusal.HELD_ELSEWHERE
-        if token is None:
-            return Refusal.UPSTREAM_CHANGED if unsettled else Refusal.NOT_OWED
-        # Spelt so that the planner can only go by the id: the status index is full of dead `running` entries.
-        row = (
-            f"id = {row_id} AND (status, run_id, receipt) IS NOT DISTINCT FROM ('running', '{self._run_id}', '{token}')"
-        )
-        return Claim(token, token != fresh, row)
+        self._spent_locks.append(key)
+        return Refusal.UPSTREAM_CHANGED if unsettled else Refusal.NOT_OWED
 
-    def holds(self, claim: Claim) -> bool:
-        """An answer also proves that this connection, and so the lock, is alive."""
-        return bool(self._backend.rows(self._table.sql("holds_claim", claimed=claim.row)))
+    def hold(self) -> bool:
+        """Returns whether all the claims still hold."""
+        return all(self.backend.rows(self._table.sql("holds_claim", claimed=row)) for row in self._rows)
 
-    def seal_sql(self, claim: Claim) -> str:
-        """Marks the unit applied, or raises the error that `is_lost` knows."""
-        return self._table.sql("seal", claimed=claim.row, lost=_LOST)
+    def seal_sql(self) -> str:
+        """Returns the statements that mark the claimed windows applied. They fail if a claim is lost."""
+        return "; ".join(self._table.sql("seal", claimed=row) for row in self._rows)
 
-    def seal(self, claim: Claim) -> None:
-        """For a unit that has landed. If it was reset meanwhile, it stays owed."""
-        try:
-            self._backend.execute(self.seal_sql(claim))
-        except psycopg.Error as error:
-            if not self.is_lost(error):
-                raise
+    def seal(self) -> None:
+        """Marks the claimed windows applied after they have landed. One that was reset meanwhile stays owed."""
+        for row in self._rows:
+            with suppress(psycopg.errors.UndefinedObject):
+                self.backend.execute(self._table.sql("seal", claimed=row))
+        self.done()
 
-    @staticmethod
-    def is_lost(error: BaseException) -> bool:
-        return isinstance(error, psycopg.errors.UndefinedObject) and _LOST in str(error)
-
-    def give_up(self, claim: Claim, status: Status) -> None:
-        self._backend.bound(self._table.sql("give_up", claimed=claim.row), status.value)
+    def give_up(self, status: Status) -> None:
+        for row in self._rows:
+            self.backend.bound(self._table.sql("give_up", claimed=row), status.value)
         self.release()
 
+    def done(self) -> None:
+        """Ends the claims. The next ones let go of their locks on the way."""
+        self._spent_locks += self._locks
+        self._rows, self._locks = [], []
+
     def release(self) -> None:
-        if self._held is not None:
-            _unlock(self._table.store, self._held)
-            self._held = None
+        self.done()
+        while self._spent_locks:
+            _unlock(self.backend, self._spent_locks.pop())
 
     def _claim_sql(self, watches: Sequence[Watch]) -> str:
         tables = tuple(table.quoted for table, _ in watches)
@@ -101,8 +97,7 @@ class Claims:
                 table.sql("has_open_window" if table.windowed else "has_open_unit", since=f"${at}", until=f"${at + 1}")
                 for at, (table, _) in zip(range(7, 7 + 2 * len(watches), 2), watches, strict=True)
             ]
-            unsettled = f"({' OR '.join(probes) or 'false'})"
-            self._statements[tables] = self._table.sql("claim", unsettled=unsettled, relax_commit=self._relax_commit)
+            self._statements[tables] = self._table.sql("claim", unsettled=f"({' OR '.join(probes) or 'false'})")
         return self._statements[tables]
 
 
@@ -117,9 +112,9 @@ class SoleRunner:
             raise ModelLockedError(f"{self._name}: another runner holds it, and it has allow_concurrent_runs=False")
 
     def __exit__(self, *_: object) -> None:
-        _unlock(self._store, self._key)
+        _unlock(self._store.backend, self._key)
 
 
-def _unlock(store: StateStore, key: int) -> None:
+def _unlock(backend: PostgresBackend, key: int) -> None:
     with suppress(psycopg.OperationalError):  # a connection that is gone has let go of its locks
-        store.backend.bound("SELECT pg_advisory_unlock($1::bigint)", key)
+        backend.bound("SELECT pg_advisory_unlock($1::bigint)", key)

@@ -1,20 +1,25 @@
 """A model as the library describes it to other pipelines and to tools."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
+from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from bollhav.definition.dialect import DIALECTS, Database, TableName
-from bollhav.definition.model import Model
-from bollhav.definition.sources import Freshness, FreshnessScope, UpstreamContract
+from bollhav.definition.model import Model, qualified_name
+from bollhav.definition.names import NameIndex
+from bollhav.definition.sources import Freshness, FreshnessScope, Source, UpstreamContract
 from bollhav.definition.timing import Contract
-from bollhav.intervals import Grid
-from bollhav.planning.gates import Gate, upstream_name
+from bollhav.errors import DefinitionError
+from bollhav.intervals import ALL_TIME, Grid, TZInterval
 from bollhav.planning.owed import ONE_UNIT, Progress
+from bollhav.planning.reads import Node, Read, node_of
+from bollhav.planning.run import ModelRun
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,7 @@ class Entry:
     progress: Progress
     ours: bool  # no other program has run the model since we did
     rows_deleted: int | None
+    is_snapshot: bool = False
 
     @property
     def is_view(self) -> bool:
@@ -51,12 +57,6 @@ class Entry:
         if "batching" in self.description.metadata:
             return bool(self.description.metadata["batching"])
         return self.description.temporality == "temporal" and not self.is_view
-
-    @property
-    def tables_behind(self) -> Sequence[str]:
-        """The managed inputs of a view that shows time as they do: one that is neither batched nor TIMELESS."""
-        shows_time = self.is_view and not self.windowed and self.description.temporality == "temporal"
-        return self.description.upstream if shows_time else ()
 
     @property
     def recorded_tz(self) -> tzinfo | None:
@@ -79,7 +79,7 @@ class Entry:
 
     @property
     def repeatable(self) -> bool:
-        """Whether loading a unit again leaves each row once."""
+        """Whether loading a window again leaves each row once."""
         metadata = self.description.metadata
         return bool(metadata.get("repeatable", self.is_view or metadata.get("write_mode", "APPEND") != "APPEND"))
 
@@ -101,21 +101,56 @@ class Entry:
         return Grid(str(chunk)).cron if self.description.fixed_intervals else f"fluid {chunk}"
 
     @property
-    def ungated(self) -> list[str]:
-        """The models of its own project that it reads with no contract."""
-        return list(self.description.metadata.get("ungated") or ())
+    def end(self) -> datetime | None:
+        """Where its last window ends, if its contract says."""
+        metadata = self.description.metadata
+        end = (metadata.get("last_window") if self.ours else None) or (metadata.get("contract") or {}).get("end")
+        return datetime.fromisoformat(end).astimezone(UTC) if end else None
 
     @property
-    def gates(self) -> list[Gate]:
-        declared = {it.get("name"): it for it in self.description.metadata.get("upstreams") or ()}
-        return [_gate(name, declared.get(name, {}), self.name) for name in self.description.upstream]
+    def follow_upstream(self) -> bool | None:
+        return self.description.metadata.get("follow_upstream")
+
+    @cached_property
+    def node(self) -> Node:
+        metadata = self.description.metadata
+        declared = {it.get("name"): it for it in metadata.get("upstreams") or ()}
+        reads = [_read(name, declared.get(name, {}), self.name) for name in self.description.upstream]
+        in_production = metadata.get("ungated_in_production") or ()
+        reads += [
+            Read(name, declared=False, in_production=name in in_production) for name in metadata.get("ungated") or ()
+        ]
+        lifetime = TZInterval.between(self.begin or ALL_TIME.start, self.end or ALL_TIME.end) if self.windowed else None
+        timeless = self.description.temporality == "timeless"
+        return Node(self.name, reads, self.windowed, self.is_view, timeless, lifetime or ALL_TIME)
 
 
-def _gate(name: str, declared: Mapping[str, Any], downstream: str) -> Gate:
+class Library:
+    """All the entries of one environment, for a question that looks up many."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self.entries = {entry.name: entry for entry in entries}
+        self._names = NameIndex(self.entries)
+
+    def node(self, name: str) -> Node | None:
+        """Returns the node of the model that a name means. A name that fits several means none."""
+        with suppress(DefinitionError):
+            if found := self._names.find(name):
+                return self.entries[found].node
+        return None
+
+
+def _read(name: str, declared: Mapping[str, Any], reader: str) -> Read:
     bound = declared.get("freshness") or {}
     scope = FreshnessScope(bound.get("scope") or "latest")
     freshness = Freshness(timedelta(seconds=bound["within_seconds"]), scope) if bound.get("within_seconds") else None
-    return Gate(name, UpstreamContract(declared.get("contract") or "encapsulate"), freshness, name == downstream)
+    contract = UpstreamContract(declared.get("contract") or "encapsulate")
+    return Read(name, contract, freshness, name == reader, in_production=bool(declared.get("deactivate_for_dev")))
+
+
+def _upstream_name(model: Model, source: Source) -> str:
+    producer = model.producers.get(source.name)
+    return producer.declared_name if producer else qualified_name(source)
 
 
 def name_digest(full_name: str) -> str:
@@ -131,10 +166,11 @@ def state_table_name(full_name: str) -> str:
     return name
 
 
-def describe(model: Model, first_window: datetime | None) -> Description:
+def describe(run: ModelRun) -> Description:
+    model, node = run.model, node_of(run.model, run.graph)
     target, chunking, contract = model.target, model.chunking, model.contract or Contract()
     gated = [source for source in model.upstream if source.contract]
-    ungated = [model.producers.get(source.name) for source in model.upstream if not source.contract]
+    ungated = [read for read in node.reads if not read.declared]
     rigid = not (chunking and chunking.fluid)
     metadata = {
         "catalog": target.catalog,
@@ -145,7 +181,8 @@ def describe(model: Model, first_window: datetime | None) -> Description:
         "people": model.people and {role: list(contacts) for role, contacts in asdict(model.people).items()},
         "tags": sorted(model.tags),
         "write_mode": model.write_mode.value,
-        "repeatable": not model.doubles_if_repeated,
+        "repeatable": model.repeatable,
+        "follow_upstream": model.follow_upstream,
         "columns": [
             {
                 "name": column.name,
@@ -156,8 +193,10 @@ def describe(model: Model, first_window: datetime | None) -> Description:
             for column in target.columns
         ],
         "contract": {"begin": _iso(contract.begin), "end": _iso(contract.end)},
-        "ungated": [it.declared_name for it in ungated if it and it.declared_name != model.name],
-        "first_window": _iso(first_window),
+        "ungated": [read.upstream for read in ungated],
+        "ungated_in_production": [read.upstream for read in ungated if read.in_production],
+        "first_window": _iso(node.lifetime.start if chunking and contract.begin else None),
+        "last_window": _iso(node.lifetime.end if chunking and contract.end else None),
         "batching": chunking
         and {
             "chunk": chunking.chunk,
@@ -169,7 +208,7 @@ def describe(model: Model, first_window: datetime | None) -> Description:
         },
         "upstreams": [
             {
-                "name": upstream_name(model, source),
+                "name": _upstream_name(model, source),
                 "contract": source.contract and source.contract.value,
                 "freshness": source.freshness
                 and {"within_seconds": source.freshness.within.total_seconds(), "scope": source.freshness.scope.value},
@@ -179,8 +218,8 @@ def describe(model: Model, first_window: datetime | None) -> Description:
         ],
     }
     return Description(
-        upstream=[upstream_name(model, source) for source in gated],
-        sources=[{"name": upstream_name(model, it), "kind": it.type.kind} for it in model.upstream if not it.contract],
+        upstream=[_upstream_name(model, source) for source in gated],
+        sources=[{"name": _upstream_name(model, it), "kind": it.type.kind} for it in model.upstream if not it.contract],
         model_type=model.materialization.name,
         temporality=model.temporality.value,
         fixed_intervals=rigid,

@@ -1,90 +1,61 @@
-"""When a window is loaded again, what was built from it is out of date."""
+"""What state says is older than its inputs, and resetting windows with those that read them."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from uuid import uuid4
 
-from bollhav.definition.names import NameIndex
-from bollhav.definition.sources import FreshnessScope, UpstreamContract
+from bollhav.definition.sources import FreshnessScope
 from bollhav.errors import DefinitionError
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
-from bollhav.planning.gates import Applied, Gate, Upstream, needed, reading
+from bollhav.planning.gates import Applied, Upstream
 from bollhav.planning.options import Bound, read_bound
 from bollhav.planning.owed import Status
-from bollhav.planning.run import ModelRun
-from bollhav.state.gatekeeper import with_upstreams
-from bollhav.state.library import Entry
-from bollhav.state.prefill import model_lock
+from bollhav.planning.reads import EXISTS, Read, needed, reading, reads_of
+from bollhav.state.library import Entry, Library
+from bollhav.state.schedule import model_lock
 from bollhav.state.store import StateStore
 from bollhav.state.table import StateTable
 
-Find = Callable[[str], Entry | None]
+_MODELS_IN_A_TRANSACTION = 100  # each takes several locks, from a pool that all sessions share
 
 
-def outdated(store: StateStore, entry: Entry, find: Find | None = None) -> list[TZInterval]:
-    """The model's applied units that were built from an input which has been loaded again since.
+def outdated(store: StateStore, entry: Entry, library: Library | None = None) -> list[TZInterval]:
+    """Returns the model's applied windows that were built from an input which has been loaded again since.
 
-    `find` looks up a library entry by name; pass one where the whole library is at hand already.
+    Pass the `library` where it is at hand already.
     """
-    return sorted(set(_outdated(store, entry, find or store.find)))
+    library = library or Library(store.entries())
+    return sorted(
+        {window for read, source in _tables_read(entry, library) for window in older_than(store, entry, read, source)}
+    )
 
 
-def has_outdated(store: StateStore, entry: Entry, find: Find | None = None) -> bool:
-    return any(_outdated(store, entry, find or store.find))
-
-
-def followed(store: StateStore, run: ModelRun, reopened: Mapping[str, Spans] | None = None) -> Spans:
-    """What `follow_upstream` makes this run owe. `reopened` is what a plan supposes that upstreams load again."""
-    follows = run.model.state and run.model.state.follow_upstream and not run.options.backfill
-    entry = store.entry(run.model.name) if follows else None
-    if entry is None:
-        return Spans()
-    supposed = [
-        reading(gate, source.windowed, span)
-        for gate, source in (_inputs(entry, store.find) if reopened else ())
-        if source and reopened and gate.contract is not UpstreamContract.EXISTS
-        for span in reopened.get(source.name, ())
-    ]
-    return Spans([*outdated(store, entry), *supposed])
-
-
-def _inputs(entry: Entry, find: Find, seen: frozenset[str] = frozenset()) -> Iterator[tuple[Gate, Entry | None]]:
-    """What a model reads, through views too. With no contract it is taken to read the windows that cover its own."""
-    gates = [*entry.gates, *(Gate(name, UpstreamContract.ENCAPSULATE) for name in entry.ungated)]
-    for gate, source in with_upstreams(gates, find):
-        yield gate, source
-        if source and source.is_view and source.ungated and source.name not in seen and not source.windowed:
-            behind = [(it, found) for it, found in _inputs(source, find, seen | {source.name}) if found]
-            yield from ((replace(gate, upstream=it.upstream), found) for it, found in behind)
-
-
-def _outdated(store: StateStore, entry: Entry, find: Find) -> Iterator[TZInterval]:
-    table = StateTable.of(store, entry)
-    if table is None or entry.is_view:
+def older_than(store: StateStore, entry: Entry, read: Read, source: Entry) -> Iterator[TZInterval]:
+    """Yields the model's applied windows that began before what they read of one input was loaded again."""
+    table, source_table = StateTable.of(store, entry), StateTable.of(store, source)
+    is_dimension = entry.windowed and not source.windowed and not (entry.follow_upstream or read.by)
+    if table is None or source_table is None or entry.is_view or entry.is_snapshot or is_dimension:
         return
-    for gate, source in _inputs(entry, find):
-        if gate.contract is UpstreamContract.EXISTS or not (source_table := StateTable.of(store, source)):
-            continue
-        # To a model that reads its upstream whole, a window that is merely new is a change as well.
-        changed = source_table.reloaded(and_newest=not table.windowed)
-        affected = Spans(reading(gate, source_table.windowed, row.window) for row in changed).hull
-        if affected:
-            applied = [Applied(row.window, row.applied_at or ALL_TIME.start) for row in changed]
-            upstream = Upstream(source_table.windowed, ALL_TIME.start, ALL_TIME.end, None, applied)
-            for row in table.rows([Status.APPLIED], affected):
-                span = needed(gate, upstream, row.window)
-                changed_at = span and upstream.applied_at(span, FreshnessScope.LATEST)
-                if changed_at and changed_at > (row.started_at or row.applied_at or ALL_TIME.end):
-                    yield row.window
+    # To a model that reads its upstream whole, a window that is merely new is a change as well.
+    changed = source_table.reloaded(and_newest=not table.windowed)
+    if affected := Spans(reading(read, row.window) for row in changed).hull:
+        applied = [Applied(row.window, row.applied_at or ALL_TIME.start) for row in changed]
+        upstream = Upstream(source_table.windowed, ALL_TIME.start, ALL_TIME.end, None, applied)
+        for row in table.rows([Status.APPLIED], affected):
+            span = needed(read, row.window, upstream)
+            changed_at = span and upstream.applied_at(span, FreshnessScope.LATEST)
+            if changed_at and changed_at > (row.started_at or row.applied_at or ALL_TIME.end):
+                yield row.window
 
 
 @dataclass
 class ResetPlan:
-    reopen: dict[str, list[TZInterval]] = field(default_factory=dict)  # each model's units, in order of time
-    left_out: list[str] = field(default_factory=list)  # APPEND models, whose rows would double
+    reopen: dict[str, list[TZInterval]] = field(default_factory=dict)  # each model's windows, in order of time
+    left_out: dict[str, str] = field(default_factory=dict)  # models that cannot be loaded again, each with why
+    rows_are_gone: set[str] = field(default_factory=set)  # APPEND models whose rows the user has deleted
 
 
 def plan_reset(
@@ -96,43 +67,51 @@ def plan_reset(
     downstream: bool = False,
     include_append: bool = False,
 ) -> ResetPlan:
-    """The units of these models between the bounds and, with `downstream`, every unit that read them.
+    """Returns the windows of these models between the bounds and, with `downstream`, every window that read them.
 
-    `include_append` takes the named APPEND models too, for one who has deleted their rows. Those downstream never are.
+    `include_append` takes the named models that cannot replace their rows too, for one who has deleted those.
     """
-    entries = {entry.name: entry for entry in store.entries()}
-    readers = _readers(entries) if downstream else {}
-    units: defaultdict[str, set[TZInterval]] = defaultdict(set)
-    left_out = set()
-    named = [name for name in names if name in entries]
-    pending = [(entries[name], Spans([_between(entries[name], since, until)]), True) for name in named]
+    library, plan = Library(store.entries()), ResetPlan()
+    readers = _readers(library) if downstream else {}
+    windows: defaultdict[str, set[TZInterval]] = defaultdict(set)
+    named = [library.entries[name] for name in names if name in library.entries]
+    pending = [(entry, Spans([_between(entry, since, until)]), True) for entry in named]
     while pending:
         entry, spans, is_named = pending.pop()
-        table = StateTable.of(store, entry)
+        table, spans = StateTable.of(store, entry), spans & Spans([entry.node.lifetime])
         rows = [row for span in spans for row in table.rows(Status, span)] if table else []
-        changed = [row.window for row in rows if row.window not in units[entry.name]]
-        started = {row.window for row in rows if row.status not in (Status.PENDING, Status.BLOCKED)}
-        if entry.repeatable or (is_named and include_append):
-            units[entry.name] |= started
+        changed = [row.window for row in rows if row.window not in windows[entry.name]]
+        applied = {row.window for row in rows if row.status is Status.APPLIED}
+        if entry.is_snapshot and not is_named:
+            plan.left_out[entry.name] = "is a snapshot, whose old windows cannot be built again"
+            continue
+        if entry.repeatable:
+            started = {row.window for row in rows if row.status not in (Status.PENDING, Status.BLOCKED)}
+            windows[entry.name] |= started
             changed = [window for window in changed if window in started or is_named]
-        elif started:
-            left_out.add(entry.name)
+        elif is_named and include_append:
+            windows[entry.name] |= applied
+            plan.rows_are_gone.add(entry.name)
+        elif applied:
+            plan.left_out[entry.name] = "appends, and has no partition_on column to replace its rows by"
         if changed and (entry.repeatable or is_named):
-            for reader, gate in readers.get(entry.name, ()):
-                pending.append((reader, Spans(reading(gate, entry.windowed, it) for it in Spans(changed)), False))
-    reopen = {name: sorted(windows) for name, windows in units.items() if windows}
-    return ResetPlan(reopen, sorted(left_out - reopen.keys()))
+            for reader, read in readers.get(entry.name, ()):
+                pending.append((reader, Spans(reading(read, span) for span in Spans(changed)), False))
+    plan.reopen = {name: sorted(found) for name, found in windows.items() if found}
+    plan.left_out = {name: why for name, why in sorted(plan.left_out.items()) if name not in plan.reopen}
+    return plan
 
 
 def apply_reset(store: StateStore, plan: ResetPlan) -> None:
-    """All or nothing. A worker that is on one of the units rolls it back."""
-    run_id = uuid4()
-    with store.backend.transaction():
-        for name, units in sorted(plan.reopen.items()):
-            store.backend.lock(model_lock(store, name))
-            if table := StateTable.of(store, store.entry(name)):
-                for span in Spans(units):
-                    table.reopen(span, run_id)
+    """Makes the windows owed again. A worker that is on one of them rolls it back."""
+    run_id, names = uuid4(), sorted(plan.reopen)
+    for first in range(0, len(names), _MODELS_IN_A_TRANSACTION):
+        with store.backend.transaction():
+            for name in names[first : first + _MODELS_IN_A_TRANSACTION]:
+                store.backend.lock(model_lock(store, name))
+                if table := StateTable.of(store, store.entry(name)):
+                    for span in Spans(plan.reopen[name]):
+                        table.request(span, run_id, rows_are_gone=name in plan.rows_are_gone)
 
 
 def _between(entry: Entry, since: Bound | None, until: Bound | None) -> TZInterval:
@@ -143,12 +122,16 @@ def _between(entry: Entry, since: Bound | None, until: Bound | None) -> TZInterv
     return TZInterval(start, end)
 
 
-def _readers(entries: dict[str, Entry]) -> dict[str, list[tuple[Entry, Gate]]]:
-    """For each model, the tables that read it, directly or through views."""
-    index = NameIndex(entries)
+def _tables_read(entry: Entry, library: Library) -> Sequence[tuple[Read, Entry]]:
+    reads = [read for read in reads_of(entry.node, library.node) if read.contract is not EXISTS]
+    return [(read, source) for read in reads if (source := library.entries.get(read.upstream))]
+
+
+def _readers(library: Library) -> dict[str, list[tuple[Entry, Read]]]:
+    """Returns for each model the tables that read it, directly or through views."""
     readers = defaultdict(list)
-    for entry in entries.values():
-        for gate, source in _inputs(entry, lambda name: entries.get(index.find(name) or "")):
-            if source and not entry.is_view and gate.contract is not UpstreamContract.EXISTS:
-                readers[source.name].append((entry, gate))
+    for entry in library.entries.values():
+        if not entry.is_view:
+            for read, source in _tables_read(entry, library):
+                readers[source.name].append((entry, read))
     return readers

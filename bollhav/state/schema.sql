@@ -1,4 +1,4 @@
--- Format 1 of the state schema. Other programs share `library`, `errors` and the per-model tables, so those may
+-- Format 2 of the state schema. Other programs share `library`, `errors` and the per-model tables, so those may
 -- only gain columns with defaults, and indexes.
 
 -- name: create_shared_tables
@@ -30,16 +30,22 @@ CREATE INDEX IF NOT EXISTS errors_created_at_idx ON {schema}.errors (created_at 
 CREATE TABLE {schema}.progress (
     full_name text PRIMARY KEY,
     grid text NOT NULL,
-    -- The start and end of each stretch that has rows. It is trusted while the last two columns still hold.
+    -- The start and end of each span that has rows. It is trusted while the last two columns still hold.
     filled timestamptz[] NOT NULL,
     horizon timestamptz,
     query_digest text,
     reset_key text,
     library_seen timestamptz NOT NULL,
-    rows_deleted bigint NOT NULL
+    rows_deleted bigint NOT NULL,
+    -- The start and end of each span that the ledger has taken on trust. NULL until the model has met its ledger.
+    trusted timestamptz[]
 );
 CREATE TABLE {schema}.format (version integer PRIMARY KEY);
-INSERT INTO {schema}.format VALUES (1)
+INSERT INTO {schema}.format VALUES (2)
+
+-- name: upgrade_format_1
+ALTER TABLE {schema}.progress ADD COLUMN trusted timestamptz[];
+UPDATE {schema}.format SET version = 2
 
 -- name: create_model_table
 CREATE TABLE {table} (
@@ -57,7 +63,7 @@ CREATE TABLE {table} (
 CREATE UNIQUE INDEX "{digest}_oneshot_idx" ON {table} ((since IS NULL)) WHERE since IS NULL
 
 -- name: extend_model_table
--- `receipt` is the token of a unit's attempts. It is set by the first claim and cleared on apply or reset.
+-- `receipt` is the token of the claim on a running row. On an applied row it equals `run_id` if the ledger has the load.
 -- `reload` marks the windows that may have been loaded more than once, the only ones that can outdate others.
 ALTER TABLE {table}
     ADD COLUMN IF NOT EXISTS receipt uuid DEFAULT NULL,

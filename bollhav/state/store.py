@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+from datetime import datetime
+from functools import cache
 from typing import Any
 from uuid import UUID
 
@@ -12,6 +14,7 @@ from bollhav.definition.target import with_suffix
 from bollhav.errors import StateError, did_you_mean
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
 from bollhav.planning.owed import Progress
+from bollhav.planning.reads import Find, Node
 from bollhav.postgres.backend import PostgresBackend
 from bollhav.postgres.connection import shares_sessions
 from bollhav.postgres.named_sql import named_statements
@@ -19,7 +22,7 @@ from bollhav.state.library import Description, Entry, name_digest
 from bollhav.writing.tables import ddl_lock, ensure_schema
 
 SCHEMA = "z_bollhav"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _DDL = named_statements(__package__, "schema.sql")
 _SQL = named_statements(__package__, "store.sql")
@@ -34,17 +37,19 @@ class StateStore:
         self.schema = with_suffix(SCHEMA, suffix)
         self.backend.dialect.check_name(self.schema, "the state schema")
         self._quoted = self.backend.dialect.quote(self.schema)
-        self._present: set[str] = set()
+        self._has_library = False
+        self._format = 0  # where only other programs have written the schema
         self._has_own_session = False
 
     def exists(self) -> bool:
         """Whether there is a library to read."""
-        if "format" not in self._present:
+        if self._format != FORMAT_VERSION:
             present = {name for (name,) in self._run("tables_present", self.schema)}
-            if "format" in present and (version := self._run("format_version")[0][0]) > FORMAT_VERSION:
+            version = self._run("format_version")[0][0] if "format" in present else 0
+            if version > FORMAT_VERSION:
                 raise StateError(f"{self.schema} has format {version}, from a later release; upgrade this one")
-            self._present = present
-        return "library" in self._present
+            self._has_library, self._format = "library" in present, version
+        return self._has_library
 
     def require_own_session(self) -> None:
         """Advisory locks belong to a session, so they mean nothing where sessions are shared."""
@@ -56,11 +61,13 @@ class StateStore:
         self._has_own_session = True
 
     def ensure(self) -> None:
+        """Creates the schema, or brings it up to this release's format."""
         if not self._is_complete():
             with self.backend.transaction(ddl_lock(self.schema)):
                 if not self._is_complete():
                     ensure_schema(self.backend, self.schema, self.suffix)
-                    self.backend.execute(_DDL["create_shared_tables"].format(schema=self._quoted))
+                    statements = _DDL["upgrade_format_1" if self._format == 1 else "create_shared_tables"]
+                    self.backend.execute(statements.format(schema=self._quoted))
 
     def ensure_model_table(self, name: str, table: TableName) -> None:
         """Call it in a transaction that holds the model's lock."""
@@ -81,6 +88,16 @@ class StateStore:
         """The model that a name means, where the name may leave out the catalog."""
         return self.entry(name) or (self.entry(found) if (found := NameIndex(self.names()).find(name)) else None)
 
+    def finder(self) -> Find:
+        """Returns a function that finds a model's node in the library. It asks once for each name."""
+
+        @cache
+        def find(name: str) -> Node | None:
+            entry = self.find(name)
+            return entry.node if entry else None
+
+        return find
+
     def names(self) -> list[str]:
         return [name for (name,) in self._run("names")] if self.exists() else []
 
@@ -88,15 +105,15 @@ class StateStore:
         """A suggestion for a name that is not registered."""
         return did_you_mean(name, (".".join(it.split(".")[-1 - name.count(".") :]) for it in self.names()))
 
-    def register(self, name: str, table: TableName, it: Description) -> None:
-        sources, metadata = json.dumps(it.sources), json.dumps(it.metadata)
+    def register(self, name: str, table: TableName, it: Description, *, snapshot: bool = False) -> None:
+        """`snapshot` is no part of the description, which every tick works out, as it takes parsing the query."""
+        sources, metadata = json.dumps(it.sources), json.dumps({**it.metadata, "snapshot": snapshot})
         values = (it.model_type, table.schema, table.name, it.temporality, it.fixed_intervals, metadata)
         self._run("register", name, it.upstream, sources, *values)
 
     def save_progress(self, name: str, progress: Progress, rows_deleted: int) -> None:
-        filled = [bound for span in progress.filled for bound in (span.start, span.end)]
         values = (progress.horizon, progress.query_digest, progress.reset_key, rows_deleted)
-        self._run("save_progress", name, progress.grid, filled, *values)
+        self._run("save_progress", name, progress.grid, _bounds(progress.filled), *values, _bounds(progress.trusted))
 
     def record_error(
         self, name: str, run_id: UUID, unit: TZInterval | None, kind: str, message: str, trace: str
@@ -105,13 +122,14 @@ class StateStore:
         self._run("record_error", name, run_id, since, until, kind, message, trace)
 
     def _is_complete(self) -> bool:
-        return self.exists() and "format" in self._present
+        return self.exists() and self._format == FORMAT_VERSION
 
     def _entries(self, which: str, *values: object) -> list[Entry]:
         if not self.exists():
             return []
-        progress = f"{self._quoted}.progress" if "format" in self._present else _SQL["no_progress"]
-        sql = _SQL["entries"].format(schema=self._quoted, progress=progress, which=which)
+        progress = f"{self._quoted}.progress" if self._format else _SQL["no_progress"]
+        trusted = "trusted" if self._format == FORMAT_VERSION else "NULL::timestamptz[]"
+        sql = _SQL["entries"].format(schema=self._quoted, progress=progress, trusted=trusted, which=which)
         return [_entry(*row) for row in self.backend.bound(sql, *values)]
 
     def _run(self, statement: str, *values: object) -> list[tuple[Any, ...]]:
@@ -120,15 +138,27 @@ class StateStore:
 
 def _entry(name: str, *row: Any) -> Entry:
     upstream, sources, model_type, schema, table, temporality, fixed, metadata, last_seen, seen_lately = row[:10]
-    grid, filled, horizon, query_digest, reset_key, ours, rows_deleted = row[10:]
-    spans = Spans(map(TZInterval, filled[::2], filled[1::2])) if filled else Spans()
+    grid, filled, horizon, query_digest, reset_key, ours, rows_deleted, trusted = row[10:]
+    metadata = metadata or {}
+    is_snapshot = bool(metadata.pop("snapshot", False))
     return Entry(
         name,
-        Description(upstream or [], sources or [], model_type, temporality, fixed, metadata or {}),
+        Description(upstream or [], sources or [], model_type, temporality, fixed, metadata),
         TableName(schema, table) if table else None,
         last_seen,
         seen_lately,
-        Progress(grid, spans, horizon, query_digest, reset_key),
+        Progress(
+            grid, _spans(filled or []), horizon, query_digest, reset_key, None if trusted is None else _spans(trusted)
+        ),
         bool(ours),
         rows_deleted,
+        is_snapshot,
     )
+
+
+def _bounds(spans: Spans | None) -> list[datetime] | None:
+    return None if spans is None else [bound for span in spans for bound in (span.start, span.end)]
+
+
+def _spans(bounds: list[datetime]) -> Spans:
+    return Spans(map(TZInterval, bounds[::2], bounds[1::2]))

@@ -10,7 +10,7 @@ SELECT max(version) FROM {schema}.format
 -- name: entries
 SELECT full_name, upstream, sources, model_type, state_schema, state_table, temporality, fixed_intervals, metadata,
        last_seen, last_seen > now() - interval '1 hour',
-       grid, filled, horizon, query_digest, reset_key, library_seen = last_seen, rows_deleted
+       grid, filled, horizon, query_digest, reset_key, library_seen = last_seen, rows_deleted, {trusted}
 FROM {schema}.library LEFT JOIN {progress} AS progress USING (full_name)
 WHERE {which}
 ORDER BY full_name
@@ -34,12 +34,14 @@ SET (upstream, sources, model_type, state_schema, state_table, temporality, fixe
        excluded.temporality, excluded.fixed_intervals, excluded.metadata, now())
 
 -- name: save_progress
-INSERT INTO {schema}.progress (full_name, grid, filled, horizon, query_digest, reset_key, library_seen, rows_deleted)
-SELECT full_name, $2, $3::timestamptz[], $4, $5, $6, last_seen, $7 FROM {schema}.library WHERE full_name = $1
+INSERT INTO {schema}.progress (full_name, grid, filled, horizon, query_digest, reset_key, library_seen, rows_deleted,
+                               trusted)
+SELECT full_name, $2, $3::timestamptz[], $4, $5, $6, last_seen, $7, $8::timestamptz[]
+FROM {schema}.library WHERE full_name = $1
 ON CONFLICT (full_name) DO UPDATE
-SET (grid, filled, horizon, query_digest, reset_key, library_seen, rows_deleted)
+SET (grid, filled, horizon, query_digest, reset_key, library_seen, rows_deleted, trusted)
     = (excluded.grid, excluded.filled, excluded.horizon, excluded.query_digest, excluded.reset_key,
-       excluded.library_seen, excluded.rows_deleted)
+       excluded.library_seen, excluded.rows_deleted, excluded.trusted)
 
 -- name: record_error
 INSERT INTO {schema}.errors (full_name, run_id, since, until, error_type, error_message, traceback)

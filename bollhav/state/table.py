@@ -1,4 +1,4 @@
-"""One model's rows: a row for each unit."""
+"""One model's rows: a row for each window."""
 
 from __future__ import annotations
 
@@ -15,8 +15,9 @@ from bollhav.postgres.named_sql import named_statements
 from bollhav.state.library import Entry
 from bollhav.state.store import StateStore
 
-CHANNEL = "z_bollhav"  # NOTIFY carries the full name of a model whose unit was applied or failed
+CHANNEL = "z_bollhav"  # NOTIFY carries the full name of a model whose window was applied or failed
 OPEN = (Status.PENDING, Status.RUNNING, Status.BLOCKED, Status.ERROR)
+ROWS_ARE_GONE = "reset, and its rows have been deleted"  # the `blocked_reason` of such a request
 
 SQL = named_statements(__package__, "table.sql")
 _STATUS = {status.value: status for status in Status}
@@ -28,12 +29,31 @@ _WINDOWED = {
 }
 _ONE_UNIT = dict.fromkeys(_WINDOWED, "since IS NULL")
 
+# The parts of statements that use the columns which we add, and what stands in for them in another program's table.
+_OUR_COLUMNS = {
+    "started_at": "started_at",
+    "reload": "reload",
+    "token": "coalesce(receipt, run_id)",
+    "in_ledger": "receipt IS NOT DISTINCT FROM run_id",
+    "note_reload": ", reload = true",
+    "forget_attempts": ", receipt = NULL, started_at = NULL, reload = reload OR status = 'applied'",
+}
+_THEIR_COLUMNS = {
+    "started_at": "NULL::timestamptz",
+    "reload": "true",
+    "token": "run_id",
+    "in_ledger": "false",
+    "note_reload": "",
+    "forget_attempts": "",
+}
+
 
 @dataclass(frozen=True)
 class Survey:
     progress: Progress
-    disturbed: bool  # something other than our own runs has touched the rows
-    rows_deleted: int
+    disturbed: bool = False  # something other than our own runs has touched the rows
+    rows_deleted: int = 0
+    has_requests: bool = False
 
 
 class StateTable:
@@ -44,9 +64,8 @@ class StateTable:
         self._parts = {
             "table": self.quoted,
             "channel": CHANNEL,
-            "started_at": "started_at" if ours else "NULL::timestamptz",
-            "forget_attempts": ", receipt = NULL, started_at = NULL, reload = reload OR status = 'applied'" * ours,
-            "reload": "reload" if ours else "true",
+            "not_reset": "(status <> 'pending' OR applied_at IS NULL)",
+            **(_OUR_COLUMNS if ours else _THEIR_COLUMNS),
             **(_WINDOWED if windowed else _ONE_UNIT),
         }
 
@@ -62,22 +81,48 @@ class StateTable:
     def run(self, statement: str, *values: object) -> list[tuple[Any, ...]]:
         return self.store.backend.bound(self.sql(statement), *values)
 
-    def survey(self, entry: Entry | None) -> Survey:
-        """The recorded progress where it can be trusted, else what the rows themselves say."""
-        [(first, last, has_unit, deleted)] = self.run("fingerprint", self.quoted)
+    def survey(self, entry: Entry | None, *, in_full: bool = False) -> Survey:
+        """Returns the recorded progress where it can be trusted, else what the rows themselves say."""
+        [(first, last, has_unit, deleted, has_requests)] = self.run("fingerprint", self.quoted)
         progress = replace(entry.progress, grid=entry.recorded_grid) if entry else Progress()
         spans = list(progress.filled)
         if spans and spans[0] != ALL_TIME:
-            ends_agree = first == spans[0].start and last is not None and spans[-1].start <= last
+            ends_agree = first == spans[0].start and last is not None and spans[-1].start <= last < spans[-1].end
         else:
             ends_agree = has_unit == bool(spans) and first is None
-        if entry and entry.ours and ends_agree and deleted == entry.rows_deleted:
-            return Survey(progress, False, deleted)
+        if entry and entry.ours and ends_agree and deleted == entry.rows_deleted and not in_full:
+            return Survey(progress, False, deleted, has_requests)
         filled = self.coverage(*Status)
-        return Survey(replace(progress, filled=filled), bool(filled), deleted)
+        return Survey(replace(progress, filled=filled), bool(filled), deleted, has_requests)
 
     def coverage(self, *statuses: Status) -> Spans:
-        return Spans(_window(*row) for row in self.run("coverage", _values(statuses)))
+        return self._coverage(ALL_TIME, statuses, "true")
+
+    def applied_among(self, spans: Spans) -> Spans:
+        """Returns the part of the spans that is applied. It is quick where none is."""
+        hits = [span for span in spans.or_hull() if self.rows([Status.APPLIED], span, limit=1)]
+        return spans & Spans(found for span in hits for found in self._coverage(span, [Status.APPLIED], "true"))
+
+    def unknown_to_ledger(self, spans: Spans, trusted: Spans | None, after: datetime = ALL_TIME.start) -> Spans:
+        """Returns the part of the spans that is applied, and that no ledger has seen land or has `trusted` before."""
+        condition = f"NOT ({self._parts['in_ledger']}) AND coalesce(applied_at >= '{after.isoformat()}', true)"
+        spans -= trusted or Spans()
+        return spans & Spans(
+            found for span in spans.or_hull() for found in self._coverage(span, [Status.APPLIED], condition)
+        )
+
+    def has_rows_among(self, spans: Spans) -> bool:
+        return any(self.rows(Status, span, limit=1) for span in spans.or_hull())
+
+    def requests(self, *, with_reloads: bool) -> list[Row]:
+        return _rows(self.run("requests", with_reloads))
+
+    def request(self, span: TZInterval, run_id: UUID, *, rows_are_gone: bool) -> None:
+        """Resets the rows that have been started. The model's next run tells its ledger."""
+        self.run("request", span.start, span.end, run_id, ROWS_ARE_GONE if rows_are_gone else None)
+
+    def forget_requests(self, tokens: Collection[UUID | None]) -> None:
+        self.run("forget_requests", list(tokens))
 
     def rows(self, statuses: Iterable[Status], span: TZInterval = ALL_TIME, limit: int | None = None) -> list[Row]:
         """The rows that overlap `span`, oldest first. `limit` applies to each status."""
@@ -99,20 +144,27 @@ class StateTable:
         if len(starts) > _MANY_ROWS:
             self.run("analyze")  # with no statistics the planner reads a whole backlog to find its first row
 
-    def remove_open(self, units: Collection[TZInterval]) -> None:
-        self.run("remove_open", [unit.start for unit in units], [unit.end for unit in units])
+    def remove_open(self, windows: Collection[TZInterval]) -> None:
+        self.run("remove_open", [it.start for it in windows], [it.end for it in windows])
 
-    def reopen(self, span: TZInterval, run_id: UUID, statuses: Iterable[Status] = Status) -> None:
+    def remove_open_outside(self, span: TZInterval) -> bool:
+        return bool(self.run("remove_open_outside", span.start, span.end))
+
+    def reopen(self, span: TZInterval, run_id: UUID, statuses: Iterable[Status]) -> None:
         self.run("reopen", span.start, span.end, run_id, _values(statuses))
 
-    def mark_applied(self, span: TZInterval, run_id: UUID, *, first_loads: bool = False) -> int:
-        return int(self.run("mark_applied", span.start, span.end, run_id, first_loads)[0][0])
+    def mark_applied(self, span: TZInterval, run_id: UUID, statuses: Iterable[Status]) -> int:
+        """Marks the rows within a span that the ledger has. Returns their number."""
+        return int(self.run("mark_applied", span.start, span.end, run_id, _values(statuses))[0][0])
 
     def mark_blocked(self, span: TZInterval, run_id: UUID, reason: str) -> None:
         self.run("mark_blocked", span.start, span.end, run_id, reason)
 
-    def open_receipts(self, tokens: Collection[UUID]) -> set[UUID]:
-        return {token for (token,) in self.run("open_receipts", list(tokens))}
+    def _coverage(self, span: TZInterval, statuses: Iterable[Status], condition: str) -> Spans:
+        # Whatever the model is now, its rows may be from when it had windows, or had none.
+        overlapping = "true" if span == ALL_TIME else self._parts["overlapping"]
+        sql = SQL["coverage"].format(table=self.quoted, overlapping=overlapping, condition=condition)
+        return Spans(_window(*row) for row in self.store.backend.bound(sql, span.start, span.end, _values(statuses)))
 
 
 def _epoch_array(moments: Iterable[datetime]) -> str:

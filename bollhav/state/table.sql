@@ -1,10 +1,12 @@
 -- Statements on one model's table. {overlapping} picks the rows that overlap the window $1 to $2, and {unit} the row
 -- of exactly that window. In the table of a model with no windows, both pick its one row.
+-- A pending row that still has its `applied_at` has been reset, and the ledger has yet to hear of it.
 
 -- name: fingerprint
 -- Cheap signs of rows deleted behind our back, which would otherwise be windows that nobody owes.
 SELECT min(since), max(since), EXISTS (SELECT FROM {table} WHERE since IS NULL),
-       pg_stat_get_tuples_deleted($1::text::regclass)
+       pg_stat_get_tuples_deleted($1::text::regclass),
+       EXISTS (SELECT FROM {table} WHERE status = 'pending' AND applied_at IS NOT NULL)
 FROM {table}
 
 -- name: coverage
@@ -14,7 +16,7 @@ FROM (
     SELECT since, until, count(*) FILTER (WHERE since > reach) OVER (ORDER BY since, until) AS stretch
     FROM (
         SELECT since, until, max(until) OVER (ORDER BY since, until ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
-        FROM {table} WHERE status = ANY ($1::text[])
+        FROM {table} WHERE status = ANY ($3::text[]) AND {overlapping} AND {condition}
     ) AS ordered (since, until, reach)
 ) AS numbered
 GROUP BY stretch
@@ -24,6 +26,20 @@ SELECT since, until, status, blocked_reason, applied_at, {started_at}
 FROM unnest($3::text[]) AS wanted (wanted_status),
      LATERAL (SELECT * FROM {table} WHERE status = wanted_status AND {overlapping} ORDER BY until LIMIT $4) AS found
 ORDER BY since, until
+
+-- name: requests
+-- With $1, also what format 1 had reopened. The last column tells one request, or one attempt at it, from another.
+SELECT since, until, status, blocked_reason, applied_at, NULL, {token} FROM {table}
+WHERE (status = 'pending' AND applied_at IS NOT NULL) OR ($1 AND status <> 'applied' AND {reload})
+
+-- name: request
+UPDATE {table} SET status = 'pending', run_id = $3, blocked_reason = $4, applied_at = coalesce(applied_at, now())
+                   {forget_attempts}
+WHERE status NOT IN ('pending', 'blocked') AND {overlapping}
+
+-- name: forget_requests
+UPDATE {table} SET applied_at = NULL, blocked_reason = NULL {note_reload}
+WHERE status = 'pending' AND applied_at IS NOT NULL AND {token} = ANY ($1::uuid[])
 
 -- name: reloaded
 -- With $1, also the newest window.
@@ -52,6 +68,9 @@ DELETE FROM {table}
 WHERE (since, until) IN (SELECT * FROM unnest($1::timestamptz[], $2::timestamptz[]))
   AND status NOT IN ('applied', 'running')
 
+-- name: remove_open_outside
+DELETE FROM {table} WHERE status IN ('pending', 'blocked', 'error') AND (until <= $1 OR since >= $2) RETURNING 1
+
 -- name: lock_open
 -- Keeps workers from claiming the rows that are about to be cut anew.
 SELECT FROM {table} WHERE status IN ('pending', 'blocked', 'error') FOR UPDATE
@@ -61,12 +80,10 @@ UPDATE {table} SET status = 'pending', run_id = $3, blocked_reason = NULL, appli
 WHERE status = ANY ($4::text[]) AND {overlapping}
 
 -- name: mark_applied
--- With $4, not the units that somebody has asked for again, or is running.
 WITH marked AS (
     UPDATE {table} SET status = 'applied', run_id = $3, blocked_reason = NULL, applied_at = clock_timestamp(),
-                       started_at = clock_timestamp(), receipt = NULL
-    WHERE status IN ('pending', 'running', 'blocked', 'error') AND {within}
-      AND NOT ($4 AND (reload OR status = 'running'))
+                       started_at = clock_timestamp(), receipt = $3
+    WHERE status = ANY ($4::text[]) AND {within} AND {not_reset}
     RETURNING model_name
 )
 SELECT count(*), CASE WHEN count(*) > 0 THEN pg_notify('{channel}', min(model_name)) END::text FROM marked
@@ -76,23 +93,23 @@ SELECT count(*), CASE WHEN count(*) > 0 THEN pg_notify('{channel}', min(model_na
 UPDATE {table} SET status = 'blocked', run_id = $3, blocked_reason = $4
 WHERE id IN (
     SELECT id FROM {table}
-    WHERE status IN ('pending', 'blocked', 'error') AND {within} AND blocked_reason IS DISTINCT FROM $4
+    WHERE status IN ('pending', 'blocked', 'error') AND {within} AND {not_reset} AND blocked_reason IS DISTINCT FROM $4
     FOR UPDATE SKIP LOCKED
 )
 
 -- name: claim
 -- Lock, then look: UPDATE tests the row's newest version, so it sees what the lock's last holder committed.
--- It also lets go of the previous unit's lock ($6), which saves that unit a round trip.
+-- It also lets go of the previous window's lock ($6), which saves a round trip. A claim need not outlive a crash.
 WITH lock AS MATERIALIZED (
-    SELECT pg_advisory_unlock($6::bigint), pg_try_advisory_lock($3::bigint) AS held, {unsettled} AS unsettled
-           {relax_commit}
+    SELECT pg_advisory_unlock($6::bigint), pg_try_advisory_lock($3::bigint) AS held, {unsettled} AS unsettled,
+           set_config('synchronous_commit', 'off', true)
 ), claimed AS (
     UPDATE {table} SET status = 'running', run_id = $4, blocked_reason = NULL, started_at = clock_timestamp(),
-                       receipt = coalesce(receipt, $5)
-    FROM lock WHERE held AND NOT unsettled AND {unit} AND status <> 'applied'
-    RETURNING id, receipt
+                       receipt = $5
+    FROM lock WHERE held AND NOT unsettled AND {unit} AND status <> 'applied' AND {not_reset}
+    RETURNING id
 )
-SELECT held, unsettled, id, receipt FROM lock LEFT JOIN claimed ON true
+SELECT held, unsettled, id FROM lock LEFT JOIN claimed ON true
 
 -- name: has_open_window
 EXISTS (
@@ -110,17 +127,14 @@ SELECT 1 FROM {table} WHERE {claimed}
 -- name: seal
 -- It fails where the claim is lost, so a COMMIT that follows it in the same message does not happen.
 WITH sealed AS (
-    UPDATE {table} SET status = 'applied', applied_at = clock_timestamp(), receipt = NULL,
-                       reload = reload OR applied_at IS NOT NULL
+    UPDATE {table} SET status = 'applied', applied_at = clock_timestamp(), receipt = run_id
     WHERE {claimed}
     RETURNING model_name
 )
-SELECT CASE WHEN count(*) = 1 THEN pg_notify('{channel}', min(model_name))::text ELSE current_setting('{lost}') END
+SELECT CASE WHEN count(*) = 1 THEN pg_notify('{channel}', min(model_name))::text ELSE
+       current_setting('bollhav: the claim on this window is lost') END
 FROM sealed
 
 -- name: give_up
 WITH given_up AS (UPDATE {table} SET status = $1 WHERE {claimed} RETURNING model_name)
 SELECT pg_notify('{channel}', model_name)::text FROM given_up
-
--- name: open_receipts
-SELECT receipt FROM {table} WHERE status IN ('pending', 'running', 'blocked', 'error') AND receipt = ANY ($1::uuid[])

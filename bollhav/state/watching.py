@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from bollhav.definition.sources import UpstreamContract
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
-from bollhav.planning.gates import Gate, Unmet
+from bollhav.planning.gates import Unmet
 from bollhav.planning.owed import Status
+from bollhav.planning.reads import Extent, Node, Read, needed
 from bollhav.postgres.named_sql import named_statements
 from bollhav.state.gatekeeper import Gatekeeper
 from bollhav.state.store import StateStore
@@ -32,20 +32,23 @@ class Verdict:
         return "; ".join([", ".join(map(str, self.unmet)), *self.missing, *self.failed])
 
 
-def verdicts(store: StateStore, gate: Gate, waits: Sequence[Sequence[TZInterval]], now: datetime) -> list[Verdict]:
+def verdicts(store: StateStore, read: Read, waits: Sequence[Sequence[TZInterval]], now: datetime) -> list[Verdict]:
     """A verdict for each list of units. The number of queries does not grow with the number of lists."""
-    keeper, units = Gatekeeper(store, [gate]), {unit for wait in waits for unit in wait}
+    keeper, units = (
+        Gatekeeper.of(store, Node("the watcher", [read], windowed=True)),
+        {unit for wait in waits for unit in wait},
+    )
     shut = keeper.unmet(sorted(units - {ALL_TIME}), now) | keeper.unmet(list(units & {ALL_TIME}), now)
-    upstreams = {unmet.gate: unmet for reasons in shut.values() for unmet in reasons if unmet.registered}
-    looks = {it: _Look(store, it, [unit for unit in shut if any(u.gate == it for u in shut[unit])]) for it in upstreams}
+    upstreams = {unmet.read: unmet for reasons in shut.values() for unmet in reasons if unmet.registered}
+    looks = {it: _Look(store, it, [unit for unit in shut if any(u.read == it for u in shut[unit])]) for it in upstreams}
     return [_verdict({unit: shut[unit] for unit in wait if unit in shut}, looks) for wait in waits]
 
 
 class _Look:
     """What one upstream lacks of some units, and which of that has failed."""
 
-    def __init__(self, store: StateStore, gate: Gate, units: Sequence[TZInterval]) -> None:
-        self._gate, self._entry = gate, store.find(gate.upstream)
+    def __init__(self, store: StateStore, read: Read, units: Sequence[TZInterval]) -> None:
+        self._read, self._entry = read, store.find(read.upstream)
         table, span = StateTable.of(store, self._entry), Spans(map(self._read_by, units)).hull or ALL_TIME
         self._errors = [row.window for row in table.rows([Status.ERROR], span)] if table else []
         self._applied = Spans()
@@ -58,8 +61,8 @@ class _Look:
         if self._entry is None or not self._entry.windowed:
             return Spans()
         first = self._entry.begin or (self._applied.hull or ALL_TIME).start
-        read = [self._read_by(unit) for unit in units]
-        known = (TZInterval.between(first if it.start == ALL_TIME.start else it.start, it.end) for it in read)
+        spans = map(self._read_by, units)
+        known = (TZInterval.between(first if it.start == ALL_TIME.start else it.start, it.end) for it in spans)
         return Spans(gap for gap in Spans(known) - self._applied if ALL_TIME.start < gap.start < gap.end < ALL_TIME.end)
 
     def failed(self, units: Sequence[TZInterval]) -> Spans:
@@ -67,24 +70,23 @@ class _Look:
         return Spans(window for window in self._errors if read.overlaps(window))
 
     def _read_by(self, unit: TZInterval) -> TZInterval:
-        if self._gate.contract is UpstreamContract.WHOLE:
-            return ALL_TIME
-        return TZInterval(ALL_TIME.start, unit.end) if self._gate.reads_history(unit) else unit
+        return needed(self._read, unit, Extent(True, ALL_TIME.start, ALL_TIME.end)) or unit
 
 
-def _verdict(shut: dict[TZInterval, list[Unmet]], looks: dict[Gate, _Look]) -> Verdict:
+def _verdict(shut: dict[TZInterval, list[Unmet]], looks: dict[Read, _Look]) -> Verdict:
     unmet = list(dict.fromkeys(it for reasons in shut.values() for it in reasons))
     missing, failed = [], []
-    for gate in dict.fromkeys(it.gate for it in unmet if it.gate in looks):
-        if gaps := looks[gate].missing(list(shut)):
-            missing.append(f"{gate.upstream} lacks {_some(gaps)}")
-        if errors := looks[gate].failed(list(shut)):
-            failed.append(f"{gate.upstream} has failed for {_some(errors)}")
+    for read in dict.fromkeys(it.read for it in unmet if it.read in looks):
+        if gaps := looks[read].missing(list(shut)):
+            missing.append(f"{read.upstream} lacks {_some(gaps)}")
+        if errors := looks[read].failed(list(shut)):
+            failed.append(f"{read.upstream} has failed for {_some(errors)}")
     return Verdict(unmet, missing, failed)
 
 
 def _some(spans: Spans) -> str:
-    return ", ".join(map(str, list(spans)[:3])) + f" and {len(spans) - 3} more" * (len(spans) > 3)
+    listed = ", ".join(map(str, list(spans)[:3]))
+    return f"{listed} and {len(spans) - 3} more" if len(spans) > 3 else listed
 
 
 class Mark(NamedTuple):

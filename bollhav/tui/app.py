@@ -16,14 +16,13 @@ from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 from textual.widgets import Button, Input, RichLog, Select, Static
 
+from bollhav import api
 from bollhav.cli.options import command_line
 from bollhav.cli.output import plain
 from bollhav.cli.project import user_function, usual_folder
 from bollhav.cli.running import redo_warning
 from bollhav.cli.tables import count
 from bollhav.definition.model import Model
-from bollhav.engine import runner
-from bollhav.engine.context import RunContext
 from bollhav.errors import BollhavError
 from bollhav.planning.discovery import discover
 from bollhav.planning.options import RunOptions, environment
@@ -37,7 +36,7 @@ from bollhav.tui.theme import ACCENT, BAD, FAINT, THEME, WAITING, WIDE
 
 _LAUNCHERS = {
     "plan": ("f2", "Plan", "What is owed or blocked."),
-    "dry_run": ("f3", "Dry run", "Windows only; no connection."),
+    "dry_run": ("f3", "Dry run", "What a run would load."),
     "dry_state": ("f4", "Dry state", "Writes data, but no state."),
     "run": ("f5", "Run", "Writes data and state."),
 }
@@ -174,7 +173,7 @@ class BollhavApp(App[None]):
         return command_line(options, environment(), *words)
 
     def _start(self, kind: str, runs: list[ModelRun]) -> None:
-        work: Work = runner.plan if kind == "plan" else partial(_execute, self._run_model)
+        work: Work = api.plan if kind == "plan" else partial(_execute, self._run_model)
         self.job = Job(runs, work, supposes=kind in ("plan", "dry_run"))
         self._lines.clear()
         self._lines.border_title = f"log: {_LAUNCHERS[kind][1].lower()}"
@@ -206,5 +205,5 @@ class BollhavApp(App[None]):
         self._lines.write(Text(plain(text), _COLOURS.get(level, "")))
 
 
-def _execute(run_model: str | None, context: RunContext, runs: Sequence[ModelRun]) -> None:
-    runner.execute(context, runs, user_function(run_model))
+def _execute(run_model: str | None, context: api.RunContext, runs: Sequence[ModelRun]) -> None:
+    api.run(context, runs, user_function(run_model))

@@ -6,13 +6,13 @@ from textual.widget import Widget
 from textual.widgets import Input, Label, Select
 
 from bollhav.cli.options import options_from
-from bollhav.planning.options import VARIABLES, RunOptions
+from bollhav.planning.options import OPTIONS, RunOptions
 
 _MODES = {"what is owed": "owed", "latest window": "latest", "backfill": "backfill"}
 _STATE_MODES = {"as declared": "own", "discover": "discover", "bulldozer": "bulldozer", "torch": "torch"}
 _TRACKING = {"record": "record", "mark applied": "mark_applied", "stateless": "state_disabled"}
 _SWITCHES = ("latest", "backfill", "mark_applied", "state_disabled")
-_NOT_ON_THE_FORM = ("data_interval", "run_key", "time_budget", "debug")
+_NOT_ON_THE_FORM = ("data_interval", "run_key", "include_append", "time_budget", "debug")
 
 
 class RunForm(VerticalScroll, can_focus=False):
@@ -21,7 +21,7 @@ class RunForm(VerticalScroll, can_focus=False):
     def __init__(self, start: RunOptions) -> None:
         super().__init__()
         spelled = start.to_env()
-        self._start = {option: spelled[names[0]] for option, (_, *names) in VARIABLES.items() if names[0] in spelled}
+        self._start = {option: spelled[it.variables[0]] for option, it in OPTIONS.items() if it.variables[0] in spelled}
 
     def compose(self) -> ComposeResult:
         yield _section("Select", self._text("tags", "Tags", "e.g. [a & not:b]", "[all]"))

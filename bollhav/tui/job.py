@@ -7,10 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from threading import Thread
 
-from bollhav.engine.connections import Connections
-from bollhav.engine.context import RunContext
-from bollhav.engine.observer import Observer
-from bollhav.engine.report import Failure, ModelReport
+from bollhav.api import Connections, Failure, ModelReport, Observer, RunContext
 from bollhav.errors import BollhavError
 from bollhav.intervals import TZInterval
 from bollhav.planning.options import RunOptions

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from rich.text import Text
 from textual.widgets import DataTable
 
+from bollhav.api import ModelReport
 from bollhav.cli.output import plain
 from bollhav.cli.tables import count, stretches
 from bollhav.definition.model import Model
-from bollhav.engine.report import ModelReport
 from bollhav.planning.run import ModelRun
 from bollhav.tui.job import Job
 from bollhav.tui.theme import ACCENT, BAD, FAINT, GOOD, WAITING, WIDE

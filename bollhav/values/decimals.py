@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from bollhav.values.buffers import to_numpy, with_nulls_of
 from bollhav.values.canonical import TEXT, arrow_type
 from bollhav.values.types import Kind, ValueType
-from bollhav.values.unfit import Refused, convert_either, map_values, wrong_type
+from bollhav.values.unfit import Refused, convert_either, map_values, refuse, wrong_type
 
 OUT_OF_RANGE = "it is out of range"
 LOST_DIGITS = "a float this large may have lost digits already; keep the column as integers, decimals or text"
@@ -47,6 +47,9 @@ def to_decimal(array: pa.Array, target: ValueType, tz: tzinfo) -> pa.Array:
     source, canonical = array.type, arrow_type(target)
     if source == canonical != TEXT:
         return array
+    if pa.types.is_floating(source):
+        floats = to_numpy(array, f"f{source.byte_width}")
+        refuse(np.isfinite(floats) & (np.abs(floats) >= 2.0 ** (np.finfo(floats.dtype).nmant + 1)), LOST_DIGITS)
     if source == pa.float64() and target.precision is not None:
         return _from_doubles(array, target)
     if canonical != TEXT and (wide := _widened(source, canonical.scale)):
@@ -111,11 +114,8 @@ def _fit(number: Decimal, target: ValueType) -> str:
 def _fit_double(target: ValueType, value: float) -> str:
     """A float's shortest spelling where that fits, else its first 15 digits: the rest is the noise of arithmetic."""
     number, rounded = Decimal(repr(value)), Decimal(f"{value:.15g}")
-    if number.is_finite() and number != rounded:
-        if abs(value) >= 2**53:
-            raise Refused(LOST_DIGITS)
-        if _decimals_in(number) > (target.scale or 0) and abs(value) < 1e14:
-            number = rounded
+    if number.is_finite() and _decimals_in(number) > (target.scale or 0) and abs(value) < 1e14:
+        number = rounded
     return _fit(number, target)
 
 

@@ -8,8 +8,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
-from datetime import tzinfo
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from datetime import datetime, timedelta, tzinfo
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from bollhav.definition.dialect import DIALECTS, Database, TableName
 from bollhav.definition.target import Column, Index, Staging
@@ -18,6 +18,8 @@ from bollhav.values.types import LiveColumn, ValueType
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+    from bollhav.writing.partition import Partition
 
 ARRIVAL = "z_bollhav_arrival"  # a staging table's column that numbers its rows as they came
 OPEN_TRANSACTION = "the connection has an open transaction; commit it first, or connect with autocommit=True"
@@ -48,6 +50,15 @@ class LiveTable:
     indexes: frozenset[str]
     made_by_us: bool
     is_plain: bool = True  # false where it has rules that a bulk load would pass by
+    cascades_to: Sequence[str] = ()  # the tables whose rows a DELETE here would delete or change
+    has_row_policies: bool = False  # that apply to this role
+    policies_allow_delete: bool = True
+
+
+class OpenTransaction(NamedTuple):
+    process: int
+    began: datetime | None  # None where this role may not know
+    identity: str | None
 
 
 class Backend(ABC):
@@ -55,10 +66,13 @@ class Backend(ABC):
 
     database: ClassVar[Database]
     indexes_partition_column = False  # whether `create_table` always does so itself
+    guards_partition = False  # whether `insert_query_within` may write the target itself, and needs no staging table
 
     def __init__(self, conn: Any) -> None:
         self.conn = conn
         self.dialect = DIALECTS[self.database]
+        self._asked_clock: tuple[datetime, float] | None = None
+        self._tables_seen: set[TableName] = set()
 
     # Statements and transactions
 
@@ -95,8 +109,22 @@ class Backend(ABC):
         """Whether the connection is closed or known to be broken."""
 
     @abstractmethod
+    def lock_sql(self, name: str) -> str:
+        """Returns statements that wait for an exclusive lock, which lasts until the transaction ends."""
+
     def lock(self, name: str) -> None:
-        """Waits for an exclusive lock that lasts until the transaction ends."""
+        self.execute(self.lock_sql(name))
+
+    @abstractmethod
+    def clock(self) -> datetime:
+        """Asks the server for the time by its clock."""
+
+    def now(self) -> datetime:
+        """Returns the time by the server's clock, which it asks once."""
+        if self._asked_clock is None:
+            self._asked_clock = self.clock(), time.monotonic()
+        then, asked_at = self._asked_clock
+        return then + timedelta(seconds=time.monotonic() - asked_at)
 
     def hide_changes(self, table: TableName) -> None:  # noqa: B027
         """Called before rows change. Readers must see all that the transaction does to the table, or none of it."""
@@ -108,9 +136,6 @@ class Backend(ABC):
     @abstractmethod
     def is_transient(self, error: BaseException) -> bool:
         """Whether the error is a lost race, such as a deadlock, which running the unit again mends."""
-
-    @abstractmethod
-    def is_duplicate_key(self, error: BaseException) -> bool: ...
 
     @contextmanager
     def transaction(self, lock: str | None = None) -> Iterator[None]:
@@ -137,6 +162,12 @@ class Backend(ABC):
 
     @abstractmethod
     def describe(self, table: TableName) -> LiveTable | None: ...
+
+    def has_table(self, table: TableName) -> bool:
+        """Returns whether one of our own tables exists. We never drop those, so a yes is remembered."""
+        if table not in self._tables_seen and self.describe(table):
+            self._tables_seen.add(table)
+        return table in self._tables_seen
 
     @abstractmethod
     def has_schema(self, schema: str) -> bool: ...
@@ -167,7 +198,7 @@ class Backend(ABC):
     def drop_with_contents(self, schemas: Sequence[str]) -> None: ...
 
     def drop_schemas(self, schemas: Sequence[str]) -> None:
-        """Drops them with all that they hold, and nothing outside them."""
+        """Drops them with all that they hold, and nothing outside them. Outside a transaction it may take several."""
         if outside := self.dependants_outside(schemas):
             raise TargetError(f"dropping {', '.join(schemas)} would take {', '.join(outside)} along; drop that first")
         self.drop_with_contents(schemas)
@@ -200,9 +231,32 @@ class Backend(ABC):
     def insert_query(self, table: TableName, columns: Sequence[LiveColumn], query: str, tz: tzinfo) -> int:
         """Inserts a SELECT's rows by column name, exactly or not at all. Zoneless times are read in `tz`."""
 
+    def insert_query_within(
+        self, table: TableName, columns: Sequence[LiveColumn], query: str, tz: tzinfo, partition: Partition | None
+    ) -> int:
+        """Does `insert_query`, and refuses rows outside the partition. It looks for them in all of `table`."""
+        count = self.insert_query(table, columns, query, tz)
+        if partition:
+            column = self.dialect.quote(partition.column.name)
+            [(outsiders, value)] = self.rows(
+                f"SELECT COUNT(*), MIN({column}) FROM {self.dialect.table(table)} "
+                f"WHERE {column} IS NULL OR NOT ({partition.condition()})"
+            )
+            if outsiders:
+                raise partition.outside(value)
+        return count
+
     @abstractmethod
     def stream(self, query: Any, params: Any, size: int) -> Iterator[pa.Table]:
         """A SELECT's rows, `size` at a time. The connection may be written to between two frames."""
+
+    def stream_in_zone(self, query: Any, params: Any, size: int, tz: tzinfo) -> Iterator[pa.Table]:
+        """Does `stream`, reading dates and zoneless times in `tz` where sessions have a zone."""
+        return self.stream(query, params, size)
+
+    def open_transactions(self, tables: Sequence[TableName]) -> list[OpenTransaction]:
+        """Returns other clients' transactions that may still add rows to these tables, where the server tells."""
+        return []
 
     def stream_for_loading(self, query: Any, size: int) -> Iterator[pa.Table]:
         """The same for a table to take: in whatever types lose the least, however unhandy."""

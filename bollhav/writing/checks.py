@@ -1,4 +1,4 @@
-"""Running a model's checks inside a unit's transaction."""
+"""Running a model's checks inside a window's transaction."""
 
 import re
 
@@ -10,10 +10,9 @@ from bollhav.writing.backend import Backend
 _ROWS = re.compile(r"\{\{\s*rows\s*\}\}")
 
 
-def run_checks(backend: Backend, run: ModelRun, unit: TZInterval, rows: str) -> list[str]:
-    """`rows` is a table or subquery that holds the unit's rows. Raises what failed, and returns what only warns."""
-    [window] = run.for_user([unit])
-    since, until = (window.since, window.until) if window else (None, None)
+def run_checks(backend: Backend, run: ModelRun, window: TZInterval, rows: str) -> list[str]:
+    """Raises what failed, and returns what only warns. `rows` is a table or subquery of the window's rows."""
+    since, until = run.bounds_of(window)
     failed: list[str] = []
     warned: list[str] = []
     for check in run.model.checks:

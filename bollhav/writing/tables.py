@@ -8,7 +8,7 @@ from uuid import uuid4
 from bollhav.definition.dialect import TableName, digest
 from bollhav.definition.model import Model
 from bollhav.definition.target import Index, Target, WriteMode
-from bollhav.errors import TargetError
+from bollhav.errors import DefinitionError, TargetError
 from bollhav.values.types import Kind, ValueType
 from bollhav.writing.backend import Backend, LiveTable
 
@@ -25,14 +25,37 @@ def ddl_lock(schema: str | None) -> str:
 
 
 def ensure_schema(backend: Backend, schema: str | None, suffix: str | None) -> None:
-    """Call it inside a transaction."""
-    if schema is None or backend.has_schema(schema):
+    """Creates the schema if it is missing. Call it inside a transaction."""
+    if schema is None:
         return
-    backend.lock(ddl_lock(schema))
     if not backend.has_schema(schema):
-        backend.create_schema(schema)
-        if suffix:
-            backend.execute(f"CREATE TABLE {backend.dialect.table(TableName(schema, sandbox_mark(suffix)))} (mark INT)")
+        backend.lock(ddl_lock(schema))
+        if not backend.has_schema(schema):
+            backend.create_schema(schema)
+            if suffix:
+                backend.execute(_mark_sql(backend, schema, suffix))
+            return
+    refuse_foreign_schema(backend, schema, suffix)
+
+
+def refuse_foreign_schema(backend: Backend, schema: str | None, suffix: str | None) -> None:
+    """Keeps a sandbox out of a schema that it did not create, which may be somebody's production."""
+    if not (schema and suffix and backend.has_schema(schema)):
+        return
+    if not backend.has_table(TableName(schema, sandbox_mark(suffix))):
+        raise DefinitionError(
+            f"the suffix {suffix!r} leads into the schema {schema!r}, which no such sandbox created; choose another "
+            f"suffix, or hand the schema over to the sandbox with {_mark_sql(backend, schema, suffix)}"
+        )
+
+
+def _mark_sql(backend: Backend, schema: str, suffix: str) -> str:
+    return f"CREATE TABLE {backend.dialect.table(TableName(schema, sandbox_mark(suffix)))} (mark INT)"
+
+
+def refuse_drift(backend: Backend, model: Model, live: LiveTable) -> None:
+    """Raises what `ensure_table` would, and changes nothing."""
+    list(_repairs(backend, model, live))
 
 
 def ensure_table(

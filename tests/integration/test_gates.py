@@ -161,10 +161,9 @@ def test_a_gate_on_a_view_waits_for_the_tables_behind_it(dw):
     assert dw.state("down") == [APPLIED, BLOCKED, APPLIED]
 
 
-def test_a_stateless_upstream_is_reported(dw):
-    report = dw.load(model("up", state=None), model("down", upstream=[on("up")]))
-    assert "has no state" in report["dw.s.down"].notes[0]
-    assert report["dw.s.down"].blocked == 3
+def test_a_contract_on_a_model_with_no_state_goes_by_its_ledger(dw):
+    dw.load(model("up", state=None), model("down", upstream=[on("up")]))
+    assert dw.state("down") == [BLOCKED, BLOCKED, APPLIED]
 
 
 def test_a_plan_says_what_would_run_and_writes_nothing(dw):
@@ -182,12 +181,12 @@ def test_a_plan_says_what_would_run_and_writes_nothing(dw):
 def test_dry_state_writes_data_and_gates_on_what_it_did_itself(dw):
     down = model("down", upstream=[on("up")], target={"write_mode": WriteMode.RECREATE_PARTITION})
     dw.load(model("up"), down, now=day(1))
-    report = dw.run(model("up", read=failing_on(day(2))), down, now=day(4), dry_state=True)
+    dw.run(model("up", read=failing_on(day(2))), down, now=day(4), dry_state=True)
     assert dw.loaded("down") == [day(0), day(1), day(3)]
     assert dw.state("up") == dw.state("down") == [APPLIED]
     assert dw.sql("SELECT count(*) FROM z_bollhav.errors") == [(0,)]
-    assert "will add these rows again" in report["dw.s.up"].notes[0]
-    assert report["dw.s.down"].notes == []
+    assert dw.load(model("up"), down, now=day(4)).totals()["applied"] == 2
+    assert dw.loaded("up") == dw.loaded("down") == [day(n) for n in range(4)]
 
 
 def test_dry_state_creates_no_state(dw):
@@ -195,6 +194,6 @@ def test_dry_state_creates_no_state(dw):
     assert (dw.schemas(), len(dw.loaded("down"))) == ({"s"}, 3)
 
 
-def test_a_dry_run_opens_no_connection(dw):
+def test_a_dry_run_needs_no_connection(dw):
     dw.dsns.clear()
     assert dw.load(model(), dry_run=True)["dw.s.t"].applied == days(0, 3)

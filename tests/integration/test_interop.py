@@ -10,8 +10,8 @@ from zoneinfo import ZoneInfo
 import psycopg
 import pytest
 
+from bollhav.api import Read
 from bollhav.model import TZInterval, UpstreamContract
-from bollhav.planning.gates import Gate
 from bollhav.state import readers
 from bollhav.state.store import StateStore
 from bollhav.state.watching import verdicts
@@ -150,5 +150,5 @@ def test_the_sensor_judges_their_state_with_no_right_to_write(dsn, run):
     loaded, owed = (TZInterval(*(datetime(2024, 10, at + it, tzinfo=UTC) for it in (0, 1))) for at in (25, 26))
     with psycopg.connect(dsn, autocommit=True, options="-c default_transaction_read_only=on") as conn:
         for contract in (UpstreamContract.EXACT, UpstreamContract.ENCAPSULATE, UpstreamContract.THROUGH):
-            found = verdicts(StateStore(conn), Gate("s.up", contract), [[loaded], [owed]], datetime.now(UTC))
+            found = verdicts(StateStore(conn), Read("s.up", contract), [[loaded], [owed]], datetime.now(UTC))
             assert [not it.unmet for it in found] == [True, False]

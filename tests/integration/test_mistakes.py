@@ -17,7 +17,7 @@ from bollhav.model import (
 )
 from bollhav.postgres import PostgresColumn, PostgresType, write
 from tests.integration.test_decorators import planned
-from tests.kit import BEGIN, COLUMNS, Warehouse, day, days, failing_on, model, on, one_row
+from tests.kit import BEGIN, COLUMNS, UNPARTITIONED, Warehouse, day, days, failing_on, model, on, one_row
 
 THREE_DAYS = [day(0), day(1), day(2)]
 REPLACES = {"write_mode": WriteMode.RECREATE_PARTITION}
@@ -45,7 +45,7 @@ def test_with_no_batching_recreate_partition_replaces_only_the_window_that_is_na
 def test_an_input_with_no_contract_is_not_read_where_this_run_failed_to_load_it(dw):
     below = model("down", upstream=[Source("s.t")]), model("further", upstream=[Source("s.down")])
     dw.run(model(read=failing_on(day(1))), *below)
-    assert dw.state("down") == dw.state("further") == ["applied", "pending", "applied"]
+    assert dw.state("down") == dw.state("further") == ["applied", "blocked", "applied"]
     dw.load(model(), *below)
     assert dw.loaded("further") == THREE_DAYS
 
@@ -116,17 +116,26 @@ def test_runs_with_and_without_state_see_each_others_appends(any_dw):
     assert any_dw.load(model(), state_mode=StateMode.BULLDOZER, since="2024-01-02")["dw.s.t"].applied == days(1, 3)
 
 
-def test_part_of_a_window_is_not_adopted(dw):
+def test_a_window_that_has_landed_in_part_is_replaced_whole(dw):
     dw.load(model(chunk="@hourly"), state_disabled=True, until="2024-01-01T06:00")
-    assert "not whole windows" in dw.error(model())
-    dw.load(model(), state_disabled=True, until="2024-01-02")
-    assert dw.load(model())["dw.s.t"].applied == days(1, 3)
-
-
-def test_a_torch_with_a_window_would_double_the_rest(dw):
     dw.load(model())
-    assert "use bulldozer" in dw.error(model(), state_mode=StateMode.TORCH, latest=True)
-    assert dw.state() == ["applied"] * 3
+    assert dw.loaded() == THREE_DAYS
+
+
+def test_a_window_that_has_landed_in_part_and_cannot_be_replaced_fails_until_the_rest_is_there(dw):
+    target = {"columns": UNPARTITIONED}
+    dw.load(model(chunk="@hourly", target=target), state_disabled=True, until="2024-01-01T06:00")
+    assert "in whole or in part" in dw.error(model(target=target))
+    dw.load(model(target=target), state_disabled=True, until="2024-01-02")
+    dw.load(model(target=target))
+    assert dw.loaded() == [*(day(0, hours) for hours in range(7)), day(1), day(2)]
+
+
+def test_a_torch_with_a_window_leaves_the_rest_to_be_replaced(dw):
+    dw.load(model())
+    assert dw.load(model(), state_mode=StateMode.TORCH, latest=True)["dw.s.t"].applied == days(2, 3)
+    assert dw.load(model())["dw.s.t"].applied == days(0, 2)
+    assert dw.loaded() == THREE_DAYS
 
 
 def test_a_streamed_query_is_read_in_the_models_zone(dw, postgres):

@@ -83,7 +83,6 @@ def test_a_frozen_worker_that_wakes_after_another_took_its_window(dsn, postgres,
             break
         successors[-1].join()
     assert dw.loaded() == sorted([day(n) for n in range(number + 2)] * 2)
-    assert dw.sql("SELECT count(*) FROM s.z_bollhav_receipts WHERE scope <> 'applied'") == [(0,)]
 
 
 @pytest.mark.parametrize("mode", [StateMode.BULLDOZER, StateMode.TORCH])

@@ -7,7 +7,7 @@ from bollhav.intervals import ALL_TIME
 from bollhav.model import DefinitionError, Materialization, Source, State, StateMode, UpstreamContract, WriteMode
 from bollhav.state.restating import apply_reset, outdated, plan_reset
 from bollhav.state.store import StateStore
-from tests.kit import day, days, model, on
+from tests.kit import UNPARTITIONED, day, days, model, on
 
 EXISTS, EXACT, ENCAPSULATE, THROUGH, WHOLE = UpstreamContract
 HOUR = {"since": "2024-01-02T05:00", "until": "2024-01-02T06:00"}
@@ -29,7 +29,7 @@ MODELS = [
     table("running", "@daily", on("daily", EXACT), on("running", THROUGH)),
     model("view", None, materialization=Materialization.VIEW, query_builder="SELECT 1 AS n", upstream=[on("raw")]),
     table("viewer", "@daily", on("view")),
-    model("appends", upstream=[on("raw")]),
+    model("appends", upstream=[on("raw")], target={"columns": UNPARTITIONED}),
     table("after_appends", "@daily", on("appends")),
 ]
 
@@ -69,7 +69,7 @@ def test_a_torch_outdates_all_that_read_the_model(dw, store):
 
 def test_a_new_window_outdates_only_a_model_that_has_none(dw, store):
     dw.load(*MODELS)
-    dw.load(*MODELS, now=day(4))
+    dw.load(*MODELS, now=day(4), tags="[not:total]")
     assert all_outdated(store) == {"total": [ALL_TIME]}
 
 
@@ -78,7 +78,7 @@ def test_reset_reopens_exactly_what_read_the_windows(dw, store):
     plan = plan_reset(store, ["dw.s.raw"], **HOUR, downstream=True)
     counts = {"raw": 1, "daily": 1, "through": 2, "whole": 3, "total": 1, "second": 2, "running": 2, "viewer": 1}
     assert {name[5:]: len(units) for name, units in plan.reopen.items()} == counts
-    assert plan.left_out == ["dw.s.appends"]
+    assert list(plan.left_out) == ["dw.s.appends"]
     assert dw.state("raw") == ["applied"] * 72
 
     apply_reset(store, plan)
@@ -90,9 +90,9 @@ def test_reset_reopens_exactly_what_read_the_windows(dw, store):
 def test_a_named_append_model_is_reset_only_when_that_is_asked_for(dw, store):
     dw.load(*MODELS)
     plan = plan_reset(store, ["dw.s.appends"], **HOUR, downstream=True)
-    assert (plan.reopen, plan.left_out) == ({"dw.s.after_appends": days(1, 2)}, ["dw.s.appends"])
+    assert (plan.reopen, list(plan.left_out)) == ({"dw.s.after_appends": days(1, 2)}, ["dw.s.appends"])
     plan = plan_reset(store, ["dw.s.appends"], **HOUR, include_append=True)
-    assert (plan.reopen, plan.left_out) == ({"dw.s.appends": days(1, 2)}, [])
+    assert (plan.reopen, list(plan.left_out)) == ({"dw.s.appends": days(1, 2)}, [])
 
 
 @pytest.mark.parametrize("mode", [{}, {"latest": True}])
@@ -128,8 +128,9 @@ def test_with_no_state_a_follower_loads_what_lookback_reaches_in_its_inputs(dw):
         table("raw", "@hourly", time={"lookback": 30}),
         table("clean", "@daily", on("raw"), state=follows),
         table("mart", "@daily", Source("s.clean"), state=follows),
-        table("still", "@daily", on("raw")),
+        table("still", "@daily", on("raw"), state=State(follow_upstream=False)),
     ]
+    dw.load(*models, now=day(4), backfill=True, state_disabled=True)
     report = dw.load(*models, now=day(5), data_interval=days(4, 5)[0], state_disabled=True)
     assert [report[f"dw.s.{name}"].applied for name in ("clean", "mart", "still")] == [
         days(2, 5),
@@ -138,6 +139,6 @@ def test_with_no_state_a_follower_loads_what_lookback_reaches_in_its_inputs(dw):
     ]
 
 
-def test_an_append_model_cannot_follow():
+def test_an_append_model_with_no_partition_column_cannot_follow():
     with pytest.raises(DefinitionError, match="follow_upstream"):
-        model(state=State(follow_upstream=True))
+        model(state=State(follow_upstream=True), target={"columns": UNPARTITIONED})

@@ -122,17 +122,16 @@ def test_a_bound_inside_a_cell_widens_to_the_cell_and_the_run_says_so(dw):
         ({"tags": "r:[t]"}, days(0, 3)),
     ],
 )
-def test_only_a_deliberate_redo_appends_again(any_dw, options, again):
+def test_a_redo_replaces_what_was_appended(any_dw, options, again):
     any_dw.load(model())
     assert any_dw.load(model(), **options)["dw.s.t"].applied == again
-    assert len(any_dw.loaded()) == 3 + len(again)
+    assert any_dw.loaded() == [day(0), day(1), day(2)]
 
 
 def test_a_redo_happens_once_for_all_tries_of_a_run(dw):
     dw.load(model())
-    for _ in range(2):
-        dw.load(model(), tags="r:[t]", run_key="manual 1")
-    assert len(dw.loaded()) == 6
+    tries = [dw.load(model(), tags="r:[t]", run_key="manual 1")["dw.s.t"].applied for _ in range(2)]
+    assert (tries, len(dw.loaded())) == ([days(0, 3), []], 3)
 
 
 def test_a_model_can_name_its_own_state_mode(dw):
@@ -221,8 +220,7 @@ def test_a_timeless_model_is_one_unit_that_refresh_owes_again(any_dw):
 
 def test_mark_applied_runs_nothing(dw):
     assert dw.load(model(read=failing_on(day(0))), mark_applied=True, until="2024-01-03")["dw.s.t"].marked == 2
-    assert "s" not in dw.schemas()
-    dw.sql("CREATE SCHEMA s; CREATE TABLE s.t (at timestamptz, n int)")
+    dw.sql("CREATE TABLE s.t (at timestamptz, n int)")
     assert dw.load(model())["dw.s.t"].applied == days(2, 3)
 
 
@@ -237,10 +235,11 @@ def test_a_dropped_target_stops_the_model_and_names_torch(any_dw):
 
 
 @pytest.mark.parametrize("deleted", [0, 1, 2])
-def test_a_state_row_deleted_by_hand_is_owed_again(dw, deleted):
+def test_a_state_row_deleted_by_hand_comes_back_from_the_ledger(dw, deleted):
     dw.load(model(target=REPLACES))
     dw.state_sql(f"DELETE FROM {dw.state_table()} WHERE since = '{day(deleted)}'; SELECT pg_stat_force_next_flush()")
-    assert dw.load(model(target=REPLACES))["dw.s.t"].applied == days(deleted, deleted + 1)
+    assert dw.load(model(target=REPLACES))["dw.s.t"].applied == []
+    assert dw.state() == ["applied"] * 3
 
 
 def test_an_idle_tick_writes_nothing(dw):
@@ -262,7 +261,7 @@ def test_state_lives_at_state_dsn(dsn, postgres):
     dw = Warehouse(dsn, postgres.create_database())
     dw.load(model())
     assert dw.sql("SELECT to_regnamespace('z_bollhav')") == [(None,)]
-    assert dw.sql("SELECT count(*) FROM s.z_bollhav_receipts WHERE scope <> 'applied'") == [(0,)]
+    assert dw.state() == ["applied"] * 3
 
 
 def test_an_unreachable_state_store_is_an_error_and_no_fall_back(dsn):
@@ -333,7 +332,7 @@ def test_the_library_describes_the_model(dw):
 
 def test_state_from_a_later_release_is_refused(dw):
     dw.load(model())
-    assert dw.sql("UPDATE z_bollhav.format SET version = version + 1 RETURNING version") == [(2,)]
+    assert dw.sql("UPDATE z_bollhav.format SET version = version + 1 RETURNING version") == [(3,)]
     assert "later release" in dw.error(model())
 
 

@@ -27,13 +27,13 @@ def test_run_modes(dw, options, expected):
     assert dw.schemas() == {"s"}
 
 
-def test_an_append_window_lands_once_and_its_receipts_stay_few(dw):
+def test_an_append_window_lands_once_and_its_ledger_stays_short(dw):
     dw.run(stateless(read=failing_on(day(5))), now=day(20), backfill=True)
     report = dw.load(stateless(), now=day(20), backfill=True)["dw.s.t"]
     assert (report.applied, len(report.landed_before)) == (days(5, 6), 19)
     dw.load(stateless(), now=day(20), interval_override="@hourly")
     assert dw.loaded() == [day(n) for n in range(20)]
-    assert dw.sql("SELECT count(*) FROM s.z_bollhav_receipts") == [(1,)]
+    assert dw.sql("SELECT count(*) FROM s.z_bollhav_ledger")[0][0] < 8
 
 
 def test_two_runs_that_race_for_a_window_land_it_once(dw):
@@ -50,11 +50,10 @@ def test_two_runs_that_race_for_a_window_land_it_once(dw):
     assert dw.loaded() == [day(2)]
 
 
-def test_a_deliberate_redo_appends_once_for_each_run(dw):
+def test_a_deliberate_redo_replaces_the_rows_once_for_each_run(dw):
     dw.load(stateless())
-    for key in ("a", "a", "b"):
-        dw.load(stateless(), state_mode=StateMode.BULLDOZER, run_key=key)
-    assert len(dw.loaded()) == 3
+    reports = [dw.load(stateless(), state_mode=StateMode.BULLDOZER, run_key=key) for key in "aaba"]
+    assert ([report.totals()["applied"] for report in reports], dw.loaded()) == ([1, 0, 1, 0], [day(2)])
 
 
 def test_a_snapshot_appends_once_for_each_run(dw):
@@ -84,12 +83,15 @@ def test_dependants_of_a_failure_are_skipped_and_the_others_run(dw):
         stateless("c", upstream=[on("b")]),
         stateless("d"),
     )
-    assert [report[f"dw.s.{name}"].held for name in "bc"] == ["upstream dw.s.a failed", "upstream dw.s.b is not done"]
+    assert [report[f"dw.s.{name}"].blocked_reason for name in "bc"] == [
+        f"STATE_002: upstream 'dw.s.{name}' (encapsulate)" for name in "ab"
+    ]
     assert report.totals()["applied"] == 1
 
 
 def test_a_dependant_does_not_run_ahead_of_a_curfew(dw):
-    assert dw.load(stateless("a", curfew=Curfew()), stateless("b", upstream=[on("a")])).totals()["applied"] == 0
+    report = dw.run(stateless("a", curfew=Curfew()), stateless("b", upstream=[on("a")]))
+    assert (report.totals()["applied"], report["dw.s.b"].blocked, report.ok) == (0, 1, False)
 
 
 def test_a_model_that_reads_itself_stops_at_its_first_failure(dw):

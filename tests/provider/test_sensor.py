@@ -6,9 +6,9 @@ from datetime import timedelta
 import pytest
 
 from airflow_provider_bollhav.runtime.wait import Wait, judge
+from bollhav.api import Read
 from bollhav.intervals import ALL_TIME, TZInterval
 from bollhav.model import Materialization, UpstreamContract
-from bollhav.planning.gates import Gate
 from tests.kit import day, days, failing_on, model, on
 
 
@@ -97,7 +97,7 @@ def test_soft_fail_skips_on_a_timeout_but_not_on_a_crashed_trigger():
 
 def test_the_verdict_says_what_is_missing_and_what_has_failed(dw, conn):
     def verdict(name, contract, unit):
-        return str(judge(conn, [Wait(Gate(name, UpstreamContract[contract]), [unit])])[0])
+        return str(judge(conn, [Wait(Read(name, UpstreamContract[contract]), [unit])])[0])
 
     view = model(
         "v",

@@ -9,10 +9,10 @@ import pytest
 from airflow_provider_bollhav import BollhavAppliedTrigger
 from airflow_provider_bollhav.runtime.wait import Wait
 from airflow_provider_bollhav.triggers.state import BollhavStateTrigger
+from bollhav.api import Read
 from bollhav.errors import DefinitionError
 from bollhav.intervals import TZInterval
 from bollhav.model import UpstreamContract
-from bollhav.planning.gates import Gate
 from tests.kit import day, days, failing_on, model
 
 NEVER = 3600  # a poll interval that leaves only NOTIFY to wake a trigger
@@ -20,7 +20,7 @@ OURS = "FROM pg_stat_activity WHERE datname = current_database() AND application
 
 
 def waiting(unit, name="s.t", poll=NEVER, fail_on_error=False):
-    wait = Wait(Gate(name, UpstreamContract.ENCAPSULATE), [unit])
+    wait = Wait(Read(name, UpstreamContract.ENCAPSULATE), [unit])
     _, arguments = BollhavStateTrigger(wait.to_json(), "dw", fail_on_error, poll).serialize()
     return asyncio.create_task(first_event(BollhavStateTrigger(**arguments).run()))
 

@@ -1,23 +1,32 @@
 import shlex
-from dataclasses import fields
 
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from bollhav.cli.flags import FLAGS
 from bollhav.cli.options import command_line, options_from
 from bollhav.cli.parser import build_parser
 from bollhav.errors import DefinitionError
-from bollhav.planning.options import VARIABLES, RunOptions
+from bollhav.planning.options import RunOptions
 
 
 def parsed(words, env):
     return options_from(vars(build_parser().parse_args(["run", *words])), env)
 
 
-def test_every_run_option_has_a_flag():
-    assert set(FLAGS) == set(VARIABLES) == {field.name for field in fields(RunOptions)}
+@pytest.mark.parametrize(
+    ("env", "flags", "message"),
+    [
+        ({}, "--latest --since 2024-01-01", "--latest contradicts --since"),
+        ({"LATEST_ENABLED": "1", "RUN_SINCE": "2024-01-01"}, "", "LATEST_ENABLED contradicts RUN_SINCE"),
+        ({"TIME_BUDGET": "-5"}, "", "TIME_BUDGET is a number of seconds, not -5"),
+        ({}, "--time-budget nan", "--time-budget is a number of seconds, not nan"),
+        ({}, "--lookback many", "--lookback='many': use a whole number"),
+    ],
+)
+def test_a_message_names_an_option_as_it_was_typed(env, flags, message):
+    with pytest.raises(DefinitionError, match=message):
+        parsed(flags.split(), env)
 
 
 @pytest.mark.parametrize(

@@ -8,14 +8,15 @@ from enum import StrEnum
 
 from bollhav.definition.sources import UpstreamContract
 from bollhav.intervals import ALL_TIME, TZInterval
-from bollhav.planning.gates import Gate, Unmet, Upstream, needed
+from bollhav.planning.gates import Unmet
 from bollhav.planning.owed import Row, Status
+from bollhav.planning.reads import Extent, needed
 from bollhav.state.claims import unit_lock
 from bollhav.state.gatekeeper import Gatekeeper
 from bollhav.state.library import Entry
 from bollhav.state.readers.catalog import SQL, ReadingStore, registered
 from bollhav.state.readers.failures import errors
-from bollhav.state.readers.overview import contract_end, due_until, filled_by
+from bollhav.state.readers.overview import due_until, filled_by
 from bollhav.state.store import StateStore
 from bollhav.state.table import StateTable
 
@@ -73,7 +74,7 @@ def blockers(
         if (model, found.window, found.cause) in seen:  # where two paths meet, the first has told the rest
             continue
         seen.add((model, found.window, found.cause))
-        upstreams = [(unmet.gate.contract, *inquiry.behind(unmet, found.window or ALL_TIME)) for unmet in found.shut]
+        upstreams = [(unmet.read.contract, *inquiry.behind(unmet, found.window or ALL_TIME)) for unmet in found.shut]
         waits_for = [upstream for _, upstream, _ in upstreams]
         chain.append(Blocker(depth, model, found.window, found.cause, found.explanation, contract, waits_for))
         todo += [(depth + 1, *upstream) for upstream in reversed(upstreams)]
@@ -102,21 +103,21 @@ class _Inquiry:
 
     def behind(self, unmet: Unmet, unit: TZInterval) -> tuple[str, _Finding]:
         """The upstream of a shut gate, and what is wrong with it."""
-        gate = unmet.gate
-        entry = self._store.find(gate.upstream)
+        read = unmet.read
+        entry = self._store.find(read.upstream)
         if entry is None:
-            return gate.upstream, _Finding(None, Cause.UNREGISTERED, f"has never run in this environment{unmet.hint}")
+            return read.upstream, _Finding(None, Cause.UNREGISTERED, f"has never run in this environment{unmet.hint}")
         hull = filled_by(entry, StateTable.of(self._store, entry)).hull
         first, last = (hull.start, hull.end) if hull else (None, None)
         horizon = (entry.progress.horizon if entry.ours else None) or last
-        span = needed(gate, Upstream(entry.windowed, entry.begin or first, horizon, None, ()), unit)
-        if unmet.stale and gate.freshness:
-            hours = gate.freshness.within / timedelta(hours=1)
+        span = needed(read, unit, Extent(entry.windowed, entry.begin or first, horizon))
+        if unmet.stale and read.freshness:
+            hours = read.freshness.within / timedelta(hours=1)
             why = f"is loaded, but longer ago than the freshness bound of {round(hours, 3):g} h allows"
             return entry.name, _Finding(span, Cause.STALE, why)
         if found := self.owed(entry, span):
             return entry.name, found
-        if gate.contract is UpstreamContract.EXACT:
+        if read.contract is UpstreamContract.EXACT:
             return entry.name, _Finding(span, Cause.NEVER, "is loaded, but in other windows than EXACT asks for")
         return entry.name, _Finding(unit, Cause.NEVER, "has no windows that the contract could be met by")
 
@@ -131,18 +132,13 @@ class _Inquiry:
             if entry.ours and not self._store.backend.bound(SQL["lock_is_held"], unit_lock(table, unit))[0][0]:
                 return _Finding(unit, Cause.CRASHED, "lost its worker; the next run takes it up again")
             return _Finding(unit, Cause.RUNNING, "is running now")
-        if shut := Gatekeeper(self._store, self._gates(entry)).unmet([unit], self._now).get(unit):
-            return _Finding(unit, Cause.WAITING, f"waits for {', '.join(it.gate.upstream for it in shut)}", tuple(shut))
+        if shut := Gatekeeper.of(self._store, entry.node).unmet([unit], self._now).get(unit):
+            return _Finding(unit, Cause.WAITING, f"waits for {', '.join(it.read.upstream for it in shut)}", tuple(shut))
         return _Finding(unit, Cause.READY, "has all its inputs, and waits only for its next run")
-
-    def _gates(self, entry: Entry) -> list[Gate]:
-        declared = entry.description.metadata.get("upstreams") or ()
-        lifted = {it.get("name") for it in declared if self._store.suffix and it.get("deactivate_for_dev")}
-        return [gate for gate in entry.gates if gate.upstream not in lifted]
 
 
 def _without_rows(entry: Entry, gap: TZInterval, filled: TZInterval) -> _Finding:
-    begin, end = entry.begin, contract_end(entry)
+    begin, end = entry.begin, entry.end
     if begin and gap.start < begin:
         return _Finding(gap, Cause.NEVER, "never loads this: its contract begins later")
     if end and gap.start >= end:

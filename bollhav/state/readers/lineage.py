@@ -42,11 +42,11 @@ def lineage(store: StateStore, entries: Sequence[Entry] | None = None) -> Lineag
     names = NameIndex(nodes)
     edges: dict[tuple[str, str], Edge] = {}
     for entry in entries:
-        for gate in entry.gates:
-            name = _full_name(names, gate.upstream)
+        for read in (it for it in entry.node.reads if it.declared):
+            name = _full_name(names, read.upstream)
             nodes.setdefault(name, Node(name, False, "unregistered"))
-            bound = (gate.freshness.within.total_seconds(), gate.freshness.scope) if gate.freshness else (None, None)
-            edges[name, entry.name] = Edge(name, entry.name, gate.contract, *bound)
+            bound = (read.freshness.within.total_seconds(), read.freshness.scope) if read.freshness else (None, None)
+            edges[name, entry.name] = Edge(name, entry.name, read.contract, *bound)
         for source in entry.description.sources:
             name, kind = source.get("name") or "unnamed", source.get("kind") or "model"
             if kind == "model" and (full_name := _full_name(names, name)) != entry.name:

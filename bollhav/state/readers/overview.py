@@ -68,17 +68,12 @@ def filled_by(entry: Entry, table: StateTable | None) -> Spans:
     return entry.progress.filled if entry.ours else table.coverage(*Status)
 
 
-def contract_end(entry: Entry) -> datetime | None:
-    end = (entry.description.metadata.get("contract") or {}).get("end")
-    return datetime.fromisoformat(end).astimezone(UTC) if end else None
-
-
 def due_until(entry: Entry, now: datetime) -> datetime | None:
     """How far a run at `now` would take the model, where the library tells its grid."""
     if entry.recorded_tz is None:
         return None
     complete = Grid(entry.description.metadata["batching"]["chunk"], entry.recorded_tz).floor(now)
-    return min(complete, contract_end(entry) or complete)
+    return min(complete, entry.end or complete)
 
 
 def _ask_each(store: StateStore, statement: str, tables: Mapping[int, StateTable]) -> Iterator[Any]:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import pytest
 
 from bollhav.__main__ import main
-from bollhav.planning.options import VARIABLES
+from bollhav.planning.options import OPTIONS
 
 ROOT = Path(__file__).parents[3]
 SHOP = """
@@ -91,7 +91,7 @@ def is_asleep(dw):
 @pytest.fixture
 def offline(tmp_path, monkeypatch, capsys):
     """A project with two models and no database."""
-    names = [name for _, *its_names in VARIABLES.values() for name in its_names]
+    names = [name for option in OPTIONS.values() for name in option.variables]
     for name in (*names, "USE_SCHEMA_SUFFIX", "TARGET_DSN", "STATE_DSN"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.chdir(tmp_path)

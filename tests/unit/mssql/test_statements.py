@@ -3,7 +3,7 @@
 import ast
 import subprocess
 import sys
-from datetime import UTC, datetime
+from datetime import UTC
 from itertools import product
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -13,8 +13,6 @@ import pytest
 
 from bollhav import mssql
 from bollhav.definition.dialect import TableName
-from bollhav.engine import adoption
-from bollhav.errors import StateError
 from bollhav.intervals import Spans
 from bollhav.model import Check, ModelRun, TZInterval, WriteMode
 from bollhav.mssql import MssqlColumn, MssqlIndex, MssqlStaging, MssqlType, catalog
@@ -27,9 +25,10 @@ from bollhav.values.frames import conform
 from bollhav.values.types import LiveColumn
 from bollhav.writing import backend as base
 from bollhav.writing import checks as checking
-from bollhav.writing import partition, receipts, stage, tables, writer
-from bollhav.writing.receipts import LANDED, Receipts
-from tests.kit import day, model
+from bollhav.writing import destination, ledger, opening, running, stage, tables, writer
+from bollhav.writing.ledger import Contents, Entry, Kind, Ledger
+from bollhav.writing.modes import MODES, Mode
+from tests.kit import day, days, model
 
 NAME = 'it\'s [a] "name" 100%'
 WINDOW = TZInterval(day(0), day(1))
@@ -68,13 +67,13 @@ class Recorder(Driver):
 
     def run(self, sql):
         self.batches.append(sql)
-        is_receipts = "z_bollhav_receipts" in sql
+        is_ledger = "z_bollhav_ledger" in sql
         if sql.startswith("CREATE TABLE"):
-            self.created.add(is_receipts)
+            self.created.add(is_ledger)
         answers = {
             "@@VERSION": [[(self.version, False)]],
             "SELECT @@TRANCOUNT": [[(0,)]],
-            "sys.views": [[(0, 1, 0)], CATALOG_ROWS, [("key", 2)]] if is_receipts in self.created else [],
+            "sys.views": [[(0, 1, 0)], CATALOG_ROWS, [("key", 2)]] if is_ledger in self.created else [],
             "SELECT TOP (0) *": [
                 [("at", "datetime2", *CATALOG_ROWS[0][2:]), CATALOG_ROWS[1]] if "0 AS" in sql else CATALOG_ROWS
             ],
@@ -83,7 +82,8 @@ class Recorder(Driver):
             "SELECT COUNT(*)": [[(0,)]],
             "@@ROWCOUNT": [[(1,)]],
             "DISTINCT YEAR": [[(2024,)]],
-            "since_us, until_us FROM": [[(0, 1)]],
+            "SYSUTCDATETIME": [[("2024-01-01T00:00:00",)]],
+            "SELECT kind, since_us": [[("landed", 0, 1, "", 1, 0, 1, 1)] * 20],
             "sys.objects": [[(NAME, NAME, NAME)], [(NAME, NAME, code) for code in ("V", "P", "SN", "U", "FN", "SO")]],
         }
         return next((answer for part, answer in answers.items() if part in sql), [[]]), 0
@@ -101,11 +101,14 @@ def load_in_every_way(backend):
         target = {"schema": NAME, "columns": COLUMNS, "indexes": [index], "write_mode": mode, "staging": staging}
         run = ModelRun(model(NAME, target={**target, **flags}, time={"tz": STOCKHOLM}, checks=checks))
         if not flags:
-            writer.write(backend, run, [{"at": day(0), NAME: "a "}], day(0), day(1))
+            running.write(lambda _: backend, None, run, [{"at": day(0), NAME: "a "}], day(0), day(1))
         live = backend.describe(run.model.target.table)
         for empties in (False, True):
-            unit = writer.UnitWriter(backend, run, live, WINDOW, empties)
-            with backend.transaction(unit.lock), unit.writing():
+            landed = Contents([Entry(Kind.LANDED, WINDOW)])
+            unit = writer.Writer(
+                destination.Destination(backend, run.model, live), run, WINDOW, landed, empties=empties
+            )
+            with backend.transaction("lock"), unit.writing():
                 unit.write_query(query)
 
 
@@ -122,19 +125,18 @@ def do_the_rest(backend):
     backend.replace_view(table, ";WITH q AS (SELECT 1 AS a) SELECT a FROM q -- the end")
     backend.drop_schemas([NAME])
     backend.rollback()
-    proof, token = Receipts(backend, wider.target), ModelRun(wider).run_id
-    proof.ensure()
-    proof.add_claim(token, WINDOW)
-    proof.has_claim(token)
-    proof.forget_claims({token, *proof.claims()})
-    proof.cover(LANDED, WINDOW, once=False)
     backend.commit("SELECT 1")
-    proof.landed(WINDOW)
-    proof.record_applied(Spans([WINDOW]))
-    with pytest.raises(StateError, match="has rows already"):
-        adoption.already_there(backend, proof, ModelRun(wider), Spans([WINDOW]), state_is_new=True)
-    proof.forget_old_runs(datetime.now(UTC))
-    proof.forget_all()
+    backend.now()
+    destination.Destination(backend, model(target={"columns": COLUMNS}), backend.describe(table)).empty_among(
+        days(0, 3)
+    )
+    book = Ledger(backend, wider.target)
+    opening.open_table(backend, ModelRun(wider), book, backend.describe(table))
+    book.add(lambda contents: contents.ask(Spans([WINDOW]), "key"))
+    book.changes_after(0)
+    book.has_run("key")
+    backend.execute(book.landing_sql([Entry(Kind.LANDED, WINDOW), Entry(Kind.RAN, load="key")], 1, [WINDOW]))
+    book.tidy(landings=100)
 
 
 def lines_that_send_sql(module):
@@ -164,18 +166,21 @@ def test_every_statement_of_the_backend_parses(monkeypatch):
         batches += driver.batches
     assert parse(dict.fromkeys(batches)) is None
 
+    modes = {sys.modules[mode.__module__] for mode in (Mode, *MODES.values())}
     modules = (
         mssql.backend,
         mssql.queries,
         catalog,
         base,
-        receipts,
+        ledger,
+        opening,
+        running,
+        destination,
         tables,
         writer,
         stage,
-        partition,
         checking,
-        adoption,
+        *modes,
     )
     assert set().union(*map(lines_that_send_sql, modules)) - callers == set(), "this test sends nothing from there"
 

@@ -1,0 +1,316 @@
+"""The ledger: what a table holds, kept in the target and written in the same transactions as its rows.
+
+A table's ledger is a list of numbered entries in `z_bollhav_ledger`, in the table's own schema. Entries are only ever
+added, under one lock for each table that lasts until the commit, so their numbers are in the order of their commits.
+
+- A window has **landed** if a LANDED entry covers it, and no later GONE entry does.
+- It is **current** if, besides, its load had seen every ASKED entry that covers it. Until then it is owed.
+
+A load goes like this:
+
+1. It reads the ledger, and remembers the highest number that it has seen.
+2. It begins a transaction. It deletes the rows of its windows if they have landed, and writes its own.
+3. It adds its LANDED entry and commits. The entry is refused if another load has landed on any of those windows with
+   a higher number, since step 2 then went by an old picture. The load rolls back, and starts again at step 1.
+
+So of two loads of one window only one commits, whatever state, lock or clock either of them had.
+
+`tidy` keeps the list short. It merges entries in a way that changes none of the answers above.
+"""
+
+from __future__ import annotations
+
+import time
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+from functools import cached_property
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+from bollhav.definition.dialect import TableName, digest
+from bollhav.definition.target import Target
+from bollhav.intervals import ALL_TIME, Spans, TZInterval
+from bollhav.intervals.interval import from_micros, to_micros
+from bollhav.writing.backend import Backend
+from bollhav.writing.tables import ddl_lock, ensure_schema
+
+LEDGER = "z_bollhav_ledger"
+ON_TRUST = "trust"  # the `load` of windows that the ledger did not see land
+
+_SLACK = 8  # entries that may pile up before they are merged
+_REQUESTS_KEPT = 32
+_CHANGES_KEPT = 512
+_RUNS_KEPT = timedelta(days=400)
+_ROWS_IN_A_STATEMENT = 1000  # SQL Server's limit
+_COLUMNS = "kind, since_us, until_us, load_key, seen, as_of_us, row_count"
+
+
+class Kind(StrEnum):
+    LANDED = "landed"  # the span's rows were committed with this entry
+    ASKED = "asked"  # the span is to be loaded again
+    GONE = "gone"  # the span's rows are no longer in the table
+    INHERITED = "inherited"  # the table had rows before it had a ledger, and they may belong to this span
+    FOLLOWED = "followed"  # the changes of the input `load` have been taken in, up to its number `seen`
+    CHANGED = "changed"  # for readers: rows in the span have changed; `load` is the column that says so, if any
+    RAN = "ran"  # a table with no windows has had its rows from the run `load`
+
+
+class Entry(NamedTuple):
+    kind: Kind
+    span: TZInterval = ALL_TIME
+    load: str = ""  # the id of the run that loaded the span, or the key of the request that asked for it
+    seen: int = 0  # LANDED: the highest number that the load had read; 0 if it knew that it would be owed again
+    as_of: datetime = ALL_TIME.start  # LANDED: the time up to which its sources were read
+    rows: int = 0
+    number: int = 0
+
+
+def column_key(column: str) -> str:
+    """Returns the `load` of a CHANGED entry whose span is in terms of this column."""
+    return digest(column.lower())
+
+
+class Contents:
+    """What a list of entries says. It holds no CHANGED or RAN entry, as those are looked up when they are needed."""
+
+    def __init__(self, entries: Sequence[Entry] = ()) -> None:
+        self.entries = entries
+        self.number = max((entry.number for entry in entries), default=0)
+
+    def of_kind(self, *kinds: Kind) -> list[Entry]:
+        return [entry for entry in self.entries if entry.kind in kinds]
+
+    def newest(self, kind: Kind, load: str | None = None) -> Entry | None:
+        fitting = (entry for entry in self.of_kind(kind) if load in (None, entry.load))
+        return max(fitting, key=attrgetter("number"), default=None)
+
+    @cached_property
+    def landed(self) -> Spans:
+        return self._standing(self.of_kind(Kind.LANDED))
+
+    @cached_property
+    def current(self) -> Spans:
+        return self._standing([entry for entry in self.of_kind(Kind.LANDED) if entry.seen], self.of_kind(Kind.ASKED))
+
+    @cached_property
+    def stale(self) -> Spans:
+        """What has landed and is owed again."""
+        return self.landed - self.current
+
+    @cached_property
+    def inherited(self) -> Spans:
+        """The time of which the table may hold rows that no entry explains."""
+        return self._standing(self.of_kind(Kind.INHERITED)) - self.landed
+
+    def asked_by(self, key: str) -> Spans:
+        return Spans(entry.span for entry in self.of_kind(Kind.ASKED, Kind.GONE) if entry.load == key)
+
+    def landed_after(self, number: int) -> Spans:
+        return Spans(entry.span for entry in self.of_kind(Kind.LANDED) if entry.number > number)
+
+    def ask(self, spans: Spans, key: str, kind: Kind = Kind.ASKED) -> list[Entry]:
+        """Returns the entries that ask for the spans again, or say that they are GONE. Each key does so only once."""
+        new = spans - self.asked_by(key)
+        return [*(Entry(kind, span, key) for span in new), *self.changes_in(new)]
+
+    def changes_in(self, spans: Iterable[TZInterval]) -> list[Entry]:
+        """Returns the entries that tell readers of a change, for the part of the spans that they can have read."""
+        return [Entry(Kind.CHANGED, span) for span in Spans(spans) & (self.landed | self.inherited)]
+
+    def merged(self) -> list[Entry]:
+        """Returns few entries that say the same. Only the memory of old requests is lost."""
+        requests = sorted(self.of_kind(Kind.ASKED, Kind.GONE), key=attrgetter("number"))
+        emptied = [entry for entry in requests[:-_REQUESTS_KEPT] if entry.kind is Kind.GONE and entry.span == ALL_TIME]
+        followed = {entry.load: entry for entry in sorted(self.of_kind(Kind.FOLLOWED), key=attrgetter("number"))}
+        return [
+            *self._merged_landings(self.current, seen=self.number),
+            *self._merged_landings(self.stale, seen=0),
+            *(Entry(Kind.INHERITED, span, number=self.number) for span in self.inherited),
+            *emptied[-1:],
+            *requests[-_REQUESTS_KEPT:],
+            *followed.values(),
+        ]
+
+    def _standing(self, entries: Sequence[Entry], asked: Sequence[Entry] = ()) -> Spans:
+        """Returns what the entries cover, less what is gone since and less what was `asked` for unseen."""
+        gone = self.of_kind(Kind.GONE)
+        standing: list[TZInterval] = []
+        for entry in entries:
+            lost = [it.span for it in gone if it.number > entry.number]
+            lost += [it.span for it in asked if it.number > entry.seen]
+            standing += Spans(lost).gaps(entry.span) if lost else [entry.span]
+        return Spans(standing)
+
+    def _merged_landings(self, spans: Spans, seen: int) -> Iterator[Entry]:
+        """Yields an entry for each span. It keeps the number of the span's newest load, which step 3 goes by."""
+        pieces = list(spans)
+        starts, ends = [piece.start for piece in pieces], [piece.end for piece in pieces]
+        loads: list[list[Entry]] = [[] for _ in pieces]
+        for entry in self.of_kind(Kind.LANDED):
+            for index in range(bisect_right(ends, entry.span.start), bisect_left(starts, entry.span.end)):
+                loads[index].append(entry)
+        for piece, entries in zip(pieces, loads, strict=True):
+            newest = max(entries, key=attrgetter("number"))
+            yield newest._replace(span=piece, seen=seen, rows=max(entry.rows for entry in entries))
+
+
+class Ledger:
+    """One table's ledger on one connection. Every value in its statements is a digest, a UUID or an integer of ours.
+
+    With `pretend` it writes nothing, and `contents` is what it would then say. That needs no `backend` either.
+    """
+
+    def __init__(self, backend: Backend | None, target: Target, *, pretend: bool = False) -> None:
+        self.contents = Contents()
+        self._connection, self._target, self.pretends = backend, target, pretend
+        self._name = TableName(target.table.schema, LEDGER)
+        dialect = backend.dialect if backend else target.dialect
+        self._table, self._key = dialect.table(self._name), digest(dialect.fold(target.name))
+        self._mine = f"FROM {self._table} WHERE target = '{self._key}'"
+        self._lock = f"ledger {self._name.schema} {self._key}"
+        self._pretended: list[Entry] = []
+
+    def read(self) -> Contents:
+        """Reads the ledger anew: step 1."""
+        if not self._pretended:
+            self.contents = Contents(self._select(f"kind NOT IN ('{Kind.CHANGED}', '{Kind.RAN}')"))
+        return self.contents
+
+    def changes_after(self, number: int) -> list[Entry]:
+        """Returns the CHANGED entries from just after `number` up to what `read` last saw."""
+        stored = self._select(f"kind = '{Kind.CHANGED}' AND number > {number} AND number <= {self.contents.number}")
+        return stored + [entry for entry in self._pretended if entry.kind is Kind.CHANGED and entry.number > number]
+
+    def has_run(self, key: str) -> bool:
+        return bool(self._select(f"kind = '{Kind.RAN}' AND load_key = '{key}'"))
+
+    def landing_sql(self, entries: Sequence[Entry], seen: int, guarded: Iterable[TZInterval]) -> str:
+        """Returns the statements of step 3. They fail if, after number `seen`, a load has landed on a guarded span.
+
+        They also fail if the run of a RAN entry has landed since.
+        """
+        overlaps = [f"since_us < {to_micros(span.end)} AND until_us > {to_micros(span.start)}" for span in guarded]
+        rivals = [f"kind = '{Kind.LANDED}' AND {overlap}" for overlap in overlaps]
+        rivals += [f"kind = '{Kind.RAN}' AND load_key = '{entry.load}'" for entry in entries if entry.kind is Kind.RAN]
+        # SQL has no portable way to raise an error, but the column refuses the NULL that this gives for a rival.
+        rival = f"MAX(CASE WHEN number > {seen} AND ({' OR '.join(rivals) or '1 = 0'}) THEN 1 END)"
+        number = f"SELECT CASE WHEN {rival} IS NULL THEN MAX(number) + 1 END {self._mine} AND number >= {seen}"
+        return f"{self._backend.lock_sql(self._lock)}; {self._insert_sql(entries, f'({number})')}"
+
+    def add(self, decide: Callable[[Contents], Sequence[Entry]]) -> None:
+        """Adds the entries that `decide` returns. It is asked again under the lock, as another worker may be ahead."""
+        if not (entries := decide(self.contents)):
+            return
+        if self.pretends:
+            self.suppose(entries)
+        else:
+            self.create_table()
+            self._locked(lambda: self._append(decide(self.read())))
+
+    def suppose(self, entries: Sequence[Entry]) -> None:
+        """Adds entries to `contents` alone, for a plan."""
+        numbered = [entry._replace(number=self.contents.number + 1) for entry in entries]
+        self._pretended += numbered
+        self._take_in(numbered)
+
+    def tidy(self, landings: int) -> None:
+        """Merges the entries, if it is worth it now that this many loads have landed since the last `read`."""
+        if not self.pretends and len(self.contents.entries) + landings > len(self.contents.merged()) + _SLACK:
+            self._locked(self._rewrite)
+
+    @property
+    def _backend(self) -> Backend:
+        assert self._connection, "a ledger with no connection can only pretend"
+        return self._connection
+
+    def _locked(self, work: Callable[[], None]) -> None:
+        def in_transaction() -> None:
+            with nullcontext() if self._backend.in_transaction else self._backend.transaction():
+                self._backend.lock(self._lock)
+                work()
+
+        if self._backend.in_transaction:
+            in_transaction()
+        else:
+            self._backend.retry_on_conflict(in_transaction)
+
+    def _append(self, entries: Sequence[Entry]) -> None:
+        # The clock is a floor, so that a target which is restored does not hand out numbers that readers have seen.
+        number = max(self.contents.number + 1, time.time_ns() // 1000)
+        numbered = [entry._replace(number=number) for entry in entries]
+        self._insert(numbered)
+        self._take_in(numbered)
+
+    def _take_in(self, entries: Sequence[Entry]) -> None:
+        kept = [entry for entry in entries if entry.kind not in (Kind.CHANGED, Kind.RAN)]
+        self.contents = Contents([*self.contents.entries, *kept])
+
+    def _rewrite(self) -> None:
+        merged = self.read().merged()
+        changes = self._select(f"kind = '{Kind.CHANGED}'")
+        outdated = f"kind <> '{Kind.CHANGED}'"
+        if len(changes) > 2 * _CHANGES_KEPT:
+            outdated = "1 = 1"
+        expired = to_micros(datetime.now(UTC) - _RUNS_KEPT)
+        self._backend.execute(f"DELETE {self._mine} AND {outdated} AND (kind <> '{Kind.RAN}' OR as_of_us < {expired})")
+        self._insert(merged)
+        if len(changes) > 2 * _CHANGES_KEPT:
+            self._insert(_coarsened(changes))
+        self.contents = Contents(merged)
+
+    def _select(self, condition: str) -> list[Entry]:
+        if self._connection is None or not self._connection.has_table(self._name):
+            return []
+        rows = self._backend.rows(f"SELECT {_COLUMNS}, number {self._mine} AND {condition}")
+        return [
+            Entry(Kind(kind), TZInterval(from_micros(since), from_micros(until)), load, seen, from_micros(as_of), *rest)
+            for kind, since, until, load, seen, as_of, *rest in rows
+        ]
+
+    def _insert(self, entries: Sequence[Entry]) -> None:
+        in_order = sorted(entries, key=attrgetter("number"))
+        for first in range(0, len(in_order), _ROWS_IN_A_STATEMENT):
+            self._backend.execute(self._insert_sql(in_order[first : first + _ROWS_IN_A_STATEMENT], None, first))
+
+    def _insert_sql(self, entries: Sequence[Entry], number: str | None, first_place: int = 0) -> str:
+        rows = ", ".join(
+            f"('{self._key}', {number or it.number}, {place}, '{it.kind}', {to_micros(it.span.start)}, "
+            f"{to_micros(it.span.end)}, '{it.load}', {it.seen}, {to_micros(it.as_of)}, {it.rows})"
+            for place, it in enumerate(entries, first_place)
+        )
+        return f"INSERT INTO {self._table} (target, number, place, {_COLUMNS}) VALUES {rows}"
+
+    def create_table(self) -> None:
+        """Creates the schema's table of entries, if it is missing. Call it outside a transaction."""
+        backend = self._backend
+
+        def create() -> None:
+            with backend.transaction(ddl_lock(self._name.schema)):
+                if backend.describe(self._name) is None:
+                    ensure_schema(backend, self._name.schema, self._target.suffix)
+                    backend.execute(
+                        f"CREATE TABLE {self._table} (target CHAR(16) NOT NULL, number BIGINT NOT NULL, "
+                        "place INT NOT NULL, kind VARCHAR(16) NOT NULL, since_us BIGINT NOT NULL, "
+                        "until_us BIGINT NOT NULL, load_key VARCHAR(64) NOT NULL, seen BIGINT NOT NULL, "
+                        "as_of_us BIGINT NOT NULL, row_count BIGINT NOT NULL, "
+                        "PRIMARY KEY (target, number, kind, place))"
+                    )
+
+        if not backend.has_table(self._name):
+            backend.retry_on_conflict(create)
+
+
+def _coarsened(changes: Sequence[Entry]) -> list[Entry]:
+    """Returns the newest changes as they are, and one span for each column that covers all the older ones.
+
+    A reader that is so far behind loads more than it had to, and never less.
+    """
+    in_order = sorted(changes, key=attrgetter("number"))
+    old, new = in_order[:-_CHANGES_KEPT], in_order[-_CHANGES_KEPT:]
+    by_column = groupby(sorted(old, key=attrgetter("load")), key=attrgetter("load"))
+    hulls = {column: Spans(entry.span for entry in entries).hull for column, entries in by_column}
+    return [Entry(Kind.CHANGED, hull, column, number=old[-1].number) for column, hull in hulls.items() if hull] + new
