@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 apt_install = { [ "$$(id -u)" = 0 ] && apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $(1); }
 
-.PHONY: demo ui install postgres test check chaos chromium page check-page bench
+.PHONY: demo ui install postgres test check chaos drift chromium page check-page bench
 
 install: $(VENV)/.installed
 
@@ -25,6 +25,10 @@ postgres: install
 
 chaos: postgres
 	$(BIN)/python -m harness.chaos $(ARGS)
+
+# 2,000 histories, or as in `make drift ARGS="--seed 17 --histories 1"`.
+drift: postgres
+	$(BIN)/python -m harness.drift $(ARGS)
 
 chromium: install
 	@$(BIN)/python -c 'from harness.browser import find_chromium; find_chromium()' || $(call apt_install,chromium)

@@ -1,0 +1,171 @@
+"""Draws random projects, of those for which the promise says what every table must hold."""
+
+from dataclasses import replace
+from datetime import datetime
+from random import Random
+
+from harness.drift.clock import Grid
+from harness.drift.project import Feed, Kind, Project, Spec, Write
+
+_GRAINS = {"6-hourly": 1, "12-hourly": 3, "daily": 10, "2-daily": 2, "weekly": 1}
+_ZONES = ("UTC", "Europe/Stockholm", "Europe/Stockholm", "America/New_York")
+_DERIVED = {Kind.COPY: 5, Kind.TOTALS: 5, Kind.VIEW: 4, Kind.BALANCE: 2, Kind.SNAPSHOT: 2, Kind.SUMMARY: 2}
+
+
+def weighted(chance: Random, weights: dict):
+    """Returns one of the keys, each as likely as its value says."""
+    return chance.choices(list(weights), list(weights.values()))[0]
+
+
+def draw_project(chance: Random, start: datetime, *, calm: bool = False) -> Project:
+    """Returns three to seven models.
+
+    A calm project asks little of the product: each model has state and a contract on each input, and no view stands on
+    a table that waits for a coarser one.
+    """
+    return _Drawing(chance, start, calm).project()
+
+
+class _Drawing:
+    def __init__(self, chance: Random, start: datetime, calm: bool) -> None:
+        self.chance, self.start, self.calm = chance, start, calm
+        self.usual_zone = chance.choice(_ZONES)
+        self.share_without_state = 0 if calm else chance.choice([0, 0, 0, 0.3, 0.3, 1])
+        self.specs: list[Spec] = []
+
+    def project(self) -> Project:
+        size = self.chance.choice([3, 3, 4, 4, 5, 6, 7])
+        self.specs.append(self.extract())
+        if self.happens(0.3):
+            self.specs.append(self.dimension())
+        if size > 4 and self.happens(0.4):
+            self.specs.append(self.extract())
+        while len(self.specs) < size:
+            if spec := self.derived():
+                self.specs.append(spec)
+        return tuple(self.specs)
+
+    def happens(self, probability: float) -> bool:
+        return self.chance.random() < probability
+
+    def new(self, kind: Kind, **fields) -> Spec:
+        name = f"{kind.name.lower()}{len(self.specs)}"
+        return Spec(name=name, kind=kind, **{"stateful": not self.happens(self.share_without_state), **fields})
+
+    def grid(self) -> Grid:
+        zone = self.usual_zone if self.happens(0.75) else self.chance.choice(_ZONES)
+        return Grid(weighted(self.chance, _GRAINS), zone)
+
+    def contract(self, *possible: str) -> str | None:
+        if not self.calm and self.happens(0.4):
+            return None
+        return self.chance.choice(possible)
+
+    def dimension(self) -> Spec:
+        refresh = Grid(self.chance.choice(["daily", "daily", "12-hourly"]))
+        python = self.happens(0.5)
+        return self.new(
+            Kind.DIMENSION, feed=Feed.PRODUCTS, write=Write.REBUILD, refresh=refresh, python=python, stateful=True
+        )
+
+    def extract(self) -> Spec:
+        feed = weighted(self.chance, {Feed.EVENTS: 6, Feed.ORDERS: 2, Feed.ORDER_LOG: 2})
+        grid = self.grid()
+        # The last quiet run waits until the window of the last changed order is complete, so keep that short.
+        while feed is Feed.ORDERS and grid.grain == "weekly":
+            grid = self.grid()
+        spec = self.new(Kind.EXTRACT, feed=feed, grid=grid, begin=grid.floor(self.start), python=self.happens(0.5))
+        if feed is not Feed.EVENTS:
+            spec = replace(spec, cut_by="updated_at", drops_updated_at=self.happens(0.4))
+            return self.written(spec, {Write.UPSERT: 1}, looks_back=0.2)
+        spec = replace(spec, cut_by=self.chance.choice(["placed_at", "updated_at"]))
+        writes = {Write.APPEND: 3, Write.APPEND_PARTITIONED: 3, Write.UPSERT: 2, Write.RECREATE: 4, Write.TRUNCATE: 1}
+        return self.written(spec, writes, looks_back=0.5)
+
+    def written(self, spec: Spec, writes: dict[Write, int], *, looks_back: float) -> Spec:
+        """Returns the model with one of these write modes, and perhaps with lookback."""
+        spec = replace(spec, write=weighted(self.chance, writes))
+        if spec.write is Write.TRUNCATE:
+            return replace(spec, stateful=True)  # with no state, a default run of it is refused
+        if spec.write in (Write.UPSERT, Write.RECREATE) and self.happens(looks_back):
+            return replace(spec, lookback=self.chance.choice([1, 2]))
+        return spec
+
+    def derived(self) -> Spec | None:
+        """Returns a model that reads an earlier one, or None if the kind that was drawn does not fit that input."""
+        kind = weighted(self.chance, _DERIVED)
+        source = self.specs[-1] if self.happens(0.5) else self.chance.choice(self.specs)
+        if source.contract == "EXISTS" and source.kind is Kind.VIEW:
+            return None  # its readers would neither wait nor follow, so nothing is promised of them
+        if kind is Kind.VIEW:
+            if self.calm and not _keeps_up(source):
+                return None
+            contract = "EXISTS" if self.happens(0.1) else self.contract("ENCAPSULATE")
+            return self.new(kind, input=source, contract=contract)
+        if kind is Kind.SUMMARY:
+            if not _keeps_up(source):
+                return None
+            contract = self.contract("ENCAPSULATE", "WHOLE")
+            return self.new(kind, input=source, contract=contract, write=Write.REBUILD, python=self.happens(0.2))
+        if kind is Kind.SNAPSHOT:
+            writes = {Write.APPEND: 1, Write.APPEND_PARTITIONED: 1, Write.UPSERT: 1, Write.RECREATE: 3}
+            return self.written(self.windowed(kind, source), writes, looks_back=0)
+        if source.table.grid is None or (kind is Kind.COPY and "id" not in source.columns):
+            return None
+        return self.cutting(kind, source)
+
+    def windowed(self, kind: Kind, source: Spec) -> Spec:
+        """Returns a reader of `source` with a grid, a contract that can be met, and a begin that suits both."""
+        table = source.table
+        grid = table.grid if table.grid and self.happens(0.55) else self.grid()
+        possible = ["ENCAPSULATE", "ENCAPSULATE"]
+        if kind is Kind.SNAPSHOT:
+            possible.append("EXISTS")
+        elif table.grid:
+            possible.append("THROUGH")
+        if source.grid == grid:
+            possible += ["EXACT", "EXACT"]
+            if source.kind is Kind.EXTRACT:
+                possible.append("WHOLE")
+        contract = self.contract(*possible)
+        begin = grid.floor(self.start)
+        # Only with no contract may a window begin before its input does.
+        if table.begin and begin < table.begin and (contract or source.kind is Kind.VIEW):
+            begin = grid.ceil(table.begin)
+        return self.new(kind, input=source, contract=contract, grid=grid, begin=begin)
+
+    def cutting(self, kind: Kind, source: Spec) -> Spec:
+        """Returns a model that reads its window's rows of `source`."""
+        cut_by = self.chance.choice([column for column in source.columns if column.endswith("_at")])
+        spec = replace(self.windowed(kind, source), cut_by=cut_by, python=self.happens(0.2))
+        dimensions = [it for it in self.specs if it.kind is Kind.DIMENSION]
+        if kind is Kind.COPY and dimensions and self.happens(0.8):
+            spec = replace(spec, dimension=dimensions[0], dimension_contract=self.contract("ENCAPSULATE", "WHOLE"))
+        writes = {Write.APPEND_PARTITIONED: 3, Write.RECREATE: 6}
+        if kind is not Kind.BALANCE:
+            writes[Write.TRUNCATE] = 1
+        if not _may_lose_keys(spec):
+            writes[Write.UPSERT] = 3
+        if source.table.write is Write.APPEND and cut_by == source.window_column and not spec.dimension:
+            writes[Write.APPEND] = 6  # it cannot follow, and these windows of its input never change
+        return self.written(spec, writes, looks_back=0.1)
+
+
+def _keeps_up(spec: Spec) -> bool:
+    """Whether a model can always load its latest window. A reader of the whole table waits for that."""
+    table = spec.table
+    if table.input is None:
+        return True
+    source = table.input.table
+    if table.grid and source.grid and not source.grid.has_every_tick_of(table.grid):
+        return False
+    return _keeps_up(source)
+
+
+def _may_lose_keys(spec: Spec) -> bool:
+    """Whether a changed order can move out of all of a model's windows, where an upsert would keep it."""
+    if spec.kind is not Kind.COPY or all(it.feed not in (Feed.ORDERS, Feed.ORDER_LOG) for it in spec.ancestors):
+        return False
+    source = spec.input.table
+    in_step = spec.cut_by == "updated_at" and spec.grid == source.grid and spec.begin == source.begin
+    return not (in_step and source.write is Write.UPSERT)

@@ -1,0 +1,204 @@
+"""Plays one history, ends it with a quiet run, and compares every table with a fresh build."""
+
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from harness.drift import product
+from harness.drift.clock import HOUR, Span
+from harness.drift.databases import Databases
+from harness.drift.definitions import define
+from harness.drift.freshness import Freshness
+from harness.drift.history import (
+    History,
+    OtherStore,
+    Outage,
+    OutagesEnd,
+    Reset,
+    Run,
+    StateIsLost,
+    Step,
+    TimePasses,
+    TwoWorkers,
+)
+from harness.drift.oracle import FreshBuild, bag, due_windows
+from harness.drift.product import Outcome
+from harness.drift.project import Feed, Kind, Spec
+from harness.drift.snapshots import SnapshotWatch
+from harness.drift.source import Row, SourceSystem
+from harness.drift.wording import describe
+
+
+class Difference(Exception):
+    """A way in which the product broke its promise. While a history shrinks, its `kind` must stay the same."""
+
+    def __init__(self, kind: str, detail: str) -> None:
+        super().__init__(kind, detail)
+        self.kind, self.detail = kind, detail
+
+
+@dataclass
+class Verdict:
+    difference: Difference | None = None  # the first
+    played: list[tuple[Step, list[Outcome]]] = field(default_factory=list)  # the closing steps too
+    windows: int = 0  # that exist in the end
+    loads: int = 0  # of a window, however often
+    rows: int = 0  # that were compared
+
+
+def play(history: History, databases: Databases) -> Verdict:
+    databases.clear()
+    simulation = _Simulation(history, databases)
+    try:
+        simulation.play()
+    except Difference as difference:
+        simulation.verdict.difference = difference
+    return simulation.verdict
+
+
+class _Simulation:
+    def __init__(self, history: History, databases: Databases) -> None:
+        self.history, self.project, self.databases = history, history.project, databases
+        self.tables = [spec for spec in self.project if spec.kind is not Kind.VIEW]
+        self.source = SourceSystem(history.start)
+        self.freshness = Freshness(self.project, self.source)
+        self.snapshots = SnapshotWatch(self.project, databases.read)
+        self.ever_loaded: dict[str, set[Span]] = defaultdict(set)
+        self.verdict = Verdict()
+        self.store, self.other_store = databases.dsns.stores
+        if history.state_in_target and not databases.mssql:
+            self.store = databases.dsns.target
+
+    def play(self) -> None:
+        try:
+            self.models = define(self.history, self.source, mssql=self.databases.mssql)
+        except Exception as error:
+            raise Difference("a model cannot be defined", repr(error)) from error
+        for step in self.history.steps:
+            self.take(step)
+        if self.source.outages:
+            self.take(OutagesEnd())
+        self.wait_until_comparable()
+        self.fill_holes()
+        self.run_quietly()
+        self.compare("after the quiet run")
+        self.check_idle(self.run_quietly())
+        self.compare("after the second quiet run")
+
+    @property
+    def dsns(self) -> dict[str, str]:
+        dsns = {"TARGET_DSN": self.databases.dsns.target}
+        if self.store != self.databases.dsns.target:
+            dsns["STATE_DSN"] = self.store
+        return dsns
+
+    def take(self, step: Step) -> list[Outcome]:
+        """Makes a step happen. The product may refuse it, but must not crash or touch a snapshot."""
+        outcomes = []
+        match step:
+            case TimePasses():
+                self.source.advance(step.until, step.rows)
+                for feed in {spec.feed for spec in self.project if spec.feed and not spec.python}:
+                    self.databases.write_feed(feed, self.source.rows(feed))
+            case Outage():
+                self.source.outages.append(step)
+                self.databases.write_outages(self.source.outages)
+            case OutagesEnd():
+                self.source.outages.clear()
+                self.databases.write_outages([])
+            case Run():
+                outcomes = self.run_at_once([step])
+            case TwoWorkers():
+                outcomes = self.run_at_once([step.first, step.second])
+            case Reset():
+                self.snapshots.before_reset(step, self.source.now)
+                outcomes = [product.reset(self.models, step, self.source.now, self.dsns)]
+                self.freshness.after_reset(step, outcomes[0])
+            case StateIsLost():
+                self.databases.drop_state(self.store)
+                self.freshness.forget_state()
+            case OtherStore():
+                self.store, self.other_store = self.other_store, self.store
+                self.freshness.forget_state()
+        self.verdict.played.append((step, outcomes))
+        if crashes := [crash for outcome in outcomes for crash in outcome.crashes]:
+            raise Difference("a step crashed", crashes[0])
+        if outcomes and (problems := self.snapshots.look(inputs_stood_still=len(outcomes) == 1)):
+            raise Difference("a snapshot is wrong", problems[0])
+        return outcomes
+
+    def run_at_once(self, runs: list[Run]) -> list[Outcome]:
+        for run in runs:
+            self.snapshots.before_run(run, self.source.now)
+        with ThreadPoolExecutor(len(runs)) as workers:
+            outcomes = list(workers.map(lambda run: product.run(self.models, run, self.source.now, self.dsns), runs))
+        for run, outcome in zip(runs, outcomes, strict=True):
+            self.freshness.after_run(run, outcome)
+            for spec in self.tables:
+                windows = outcome.loaded.get(spec.name, [])
+                self.ever_loaded[spec.name].update(windows)
+                self.verdict.loads += len(windows)
+        return outcomes
+
+    def wait_until_comparable(self) -> None:
+        """Lets time pass until it is clear what a fresh build gives.
+
+        It would lack an order whose last change is in an unfinished window, and it may or may not sum up a table that
+        has no complete window yet.
+        """
+        moments = [self.source.now]
+        for spec in self.project:
+            if spec.feed is Feed.ORDERS:
+                moments += [spec.grid.ceil(order["updated_at"] + HOUR) for order in self.source.rows(Feed.ORDERS)]
+            if spec.kind is Kind.SUMMARY:
+                moments += [it.grid.ceil(it.begin + HOUR) for it in spec.ancestors if it.grid]
+        if max(moments) > self.source.now:
+            self.take(TimePasses(max(moments)))
+
+    def fill_holes(self) -> None:
+        """Backfills the windows that a model with no state never loaded, as its user must: no default run does."""
+        for spec in self.tables:
+            if holes := self.holes(spec):
+                if spec.ancestors:
+                    self.take(Run(tuple(it.name for it in spec.ancestors)))
+                self.take(Run((spec.name,), bounds=Span(holes[0].since, holes[-1].until)))
+
+    def holes(self, spec: Spec) -> list[Span]:
+        if spec.stateful or spec.grid is None:
+            return []
+        windows = due_windows(spec, self.source.now)
+        if all(it.grid in (None, spec.grid) for it in spec.ancestors):
+            windows = windows[:-1]  # a default run loads the latest, unless it keeps in step with another grid
+        return [window for window in windows if window not in self.ever_loaded[spec.name]]
+
+    def run_quietly(self) -> Outcome:
+        [outcome] = self.take(Run())
+        if not outcome.ok:
+            raise Difference("a quiet run failed", "\n".join([*outcome.refusals, *outcome.outages]))
+        return outcome
+
+    def compare(self, when: str) -> None:
+        found = {spec.name: self.databases.read(spec) for spec in self.project}
+        build = FreshBuild(self.source, self.freshness.oldest_allowed, self.snapshots.tables, found)
+        wanted = build.build(self.project)
+        for spec in self.project:
+            if bag(found[spec.name]) != bag(wanted[spec.name]):
+                detail = _rows_that_differ(spec, wanted[spec.name], found[spec.name])
+                raise Difference(f"a table differs {when}", detail)
+        self.verdict.windows = sum(len(due_windows(spec, self.source.now)) for spec in self.tables)
+        self.verdict.rows = sum(map(len, found.values()))
+
+    def check_idle(self, outcome: Outcome) -> None:
+        """Demands that no model with state loaded anything, but to follow one with no state that did."""
+        busy = [spec for spec in self.tables if outcome.loaded.get(spec.name)]
+        for spec in busy:
+            if spec.stateful and not any(it in busy for it in spec.ancestors):
+                detail = f"{spec.name} loaded {describe(outcome.loaded[spec.name])}"
+                raise Difference("the second quiet run was not idle", detail)
+
+
+def _rows_that_differ(spec: Spec, wanted: list[Row], found: list[Row]) -> str:
+    lines = [f"{spec.name}:"]
+    for label, rows in (("lacks", bag(wanted) - bag(found)), ("should not have", bag(found) - bag(wanted))):
+        lines += [f"  {label} {describe(dict(row))}" for row in rows.elements()]
+    return "\n".join(lines)
