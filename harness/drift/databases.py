@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 
 from harness.drift import product
 from harness.drift.history import Outage
+from harness.drift.pool import Pool
 from harness.drift.project import Feed, Spec
 from harness.drift.queries import SCHEMA, SOURCE_SCHEMA
 from harness.drift.source import FEED_COLUMNS, Row
@@ -62,11 +64,22 @@ class Databases:
     def __init__(self, dsns: Dsns) -> None:
         self.dsns, self.mssql = dsns, dsns.mssql
         self._connections = {dsn: product.open_connection(dsn) for dsn in (dsns.target, *dsns.stores)}
+        self._pools = {dsn: Pool(partial(product.open_connection, dsn)) for dsn in self._connections}
         self._create_source()
 
     def close(self) -> None:
         for connection in self._connections.values():
             connection.close()
+        for pool in self._pools.values():
+            pool.close()
+
+    def openers(self, store: str) -> product.Openers:
+        """Returns the connections for a run that keeps its state in the database at `store`."""
+        target = self.dsns.target
+        openers = {"TARGET_DSN": partial(product.open_connection, target) if self.mssql else self._pools[target].take}
+        if store != target:
+            openers["STATE_DSN"] = self._pools[store].take
+        return openers
 
     def clear(self) -> None:
         """Removes all that the last history left."""

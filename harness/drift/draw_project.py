@@ -146,8 +146,8 @@ class _Drawing:
             writes[Write.TRUNCATE] = 1
         if not _may_lose_keys(spec):
             writes[Write.UPSERT] = 3
-        if source.table.write is Write.APPEND and cut_by == source.window_column and not spec.dimension:
-            writes[Write.APPEND] = 6  # it cannot follow, and these windows of its input never change
+        if _never_has_to_follow(spec):
+            writes[Write.APPEND] = 6
         return self.written(spec, writes, looks_back=0.1)
 
 
@@ -169,3 +169,13 @@ def _may_lose_keys(spec: Spec) -> bool:
     source = spec.input.table
     in_step = spec.cut_by == "updated_at" and spec.grid == source.grid and spec.begin == source.begin
     return not (in_step and source.write is Write.UPSERT)
+
+
+def _never_has_to_follow(spec: Spec) -> bool:
+    """Whether what a model's window reads can never change, as an APPEND with no partition_on needs."""
+    source = spec.input.table
+    if source.write is not Write.APPEND or spec.cut_by != source.window_column or spec.dimension:
+        return False
+    if source.kind is Kind.EXTRACT and source.cut_by == "placed_at":
+        return False  # it may be redone while it is empty, and then gains late events
+    return spec.contract != "WHOLE"  # which lets a window run before the input has it

@@ -2,10 +2,10 @@
 
 import re
 import traceback
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import partial
 
 from bollhav.engine import runner
 from bollhav.engine.connections import Connections, backend_for, connect
@@ -17,6 +17,8 @@ from bollhav.state.restating import apply_reset, plan_reset
 from harness.drift.clock import ALL_TIME, Span
 from harness.drift.history import Reset, Run
 from harness.drift.queries import SCHEMA
+
+Openers = dict[str, Callable[[], object]]  # a function that connects, for TARGET_DSN and perhaps STATE_DSN
 
 _OUTAGE = re.compile("division by zero|divide by zero", re.IGNORECASE)
 _STATE_MODES = {"bulldozer": StateMode.BULLDOZER, "torch": StateMode.TORCH}
@@ -39,11 +41,11 @@ class Outcome:
             self.crashes.append("".join(traceback.format_exception(error, limit=-4)))
 
 
-def run(models: list[Model], step: Run, now: datetime, dsns: dict[str, str]) -> Outcome:
+def run(models: list[Model], step: Run, now: datetime, openers: Openers) -> Outcome:
     outcome = Outcome()
     try:
         runs = plan_runs(models, _options(step), now)
-        with _connections(dsns) as connections:
+        with Connections(openers) as connections:
             report = runner.execute(RunContext(runs[0].options, connections), runs)
     except Exception as error:
         outcome.add_failure(error)
@@ -58,12 +60,12 @@ def run(models: list[Model], step: Run, now: datetime, dsns: dict[str, str]) -> 
     return outcome
 
 
-def reset(models: list[Model], step: Reset, now: datetime, dsns: dict[str, str]) -> Outcome:
+def reset(models: list[Model], step: Reset, now: datetime, openers: Openers) -> Outcome:
     """Takes all that `run` takes, though a reset needs only the store."""
     outcome = Outcome()
     since, until = step.bounds or (None, None)
     try:
-        with _connections(dsns) as connections:
+        with Connections(openers) as connections:
             store = RunContext(RunOptions(), connections).store(connections.state())
             apply_reset(store, plan_reset(store, [f"{SCHEMA}.{step.model}"], since, until, downstream=step.downstream))
         outcome.ok = True
@@ -73,7 +75,7 @@ def reset(models: list[Model], step: Reset, now: datetime, dsns: dict[str, str])
 
 
 def open_connection(dsn: str):
-    """Returns a driver's connection in autocommit, for the simulator's own SQL."""
+    """Returns a driver's connection in autocommit."""
     return connect(dsn)
 
 
@@ -84,10 +86,6 @@ def drop_mssql_schemas(dsn: str, schemas: list[str]) -> None:
         if present := [schema for schema in schemas if backend.has_schema(schema)]:
             with backend.transaction():
                 backend.drop_schemas(present)
-
-
-def _connections(dsns: dict[str, str]) -> Connections:
-    return Connections({name: partial(connect, dsn) for name, dsn in dsns.items()})
 
 
 def _options(step: Run) -> RunOptions:

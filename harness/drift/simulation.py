@@ -86,11 +86,8 @@ class _Simulation:
         self.compare("after the second quiet run")
 
     @property
-    def dsns(self) -> dict[str, str]:
-        dsns = {"TARGET_DSN": self.databases.dsns.target}
-        if self.store != self.databases.dsns.target:
-            dsns["STATE_DSN"] = self.store
-        return dsns
+    def openers(self) -> product.Openers:
+        return self.databases.openers(self.store)
 
     def take(self, step: Step) -> list[Outcome]:
         """Makes a step happen. The product may refuse it, but must not crash or touch a snapshot."""
@@ -112,7 +109,7 @@ class _Simulation:
                 outcomes = self.run_at_once([step.first, step.second])
             case Reset():
                 self.snapshots.before_reset(step, self.source.now)
-                outcomes = [product.reset(self.models, step, self.source.now, self.dsns)]
+                outcomes = [product.reset(self.models, step, self.source.now, self.openers)]
                 self.freshness.after_reset(step, outcomes[0])
             case StateIsLost():
                 self.databases.drop_state(self.store)
@@ -131,7 +128,7 @@ class _Simulation:
         for run in runs:
             self.snapshots.before_run(run, self.source.now)
         with ThreadPoolExecutor(len(runs)) as workers:
-            outcomes = list(workers.map(lambda run: product.run(self.models, run, self.source.now, self.dsns), runs))
+            outcomes = list(workers.map(lambda run: product.run(self.models, run, self.source.now, self.openers), runs))
         for run, outcome in zip(runs, outcomes, strict=True):
             self.freshness.after_run(run, outcome)
             for spec in self.tables:
