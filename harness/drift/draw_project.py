@@ -94,6 +94,8 @@ class _Drawing:
     def derived(self) -> Spec | None:
         """Returns a model that reads an earlier one, or None if the kind that was drawn does not fit that input."""
         kind = weighted(self.chance, _DERIVED)
+        if self.specs[-1].kind is Kind.DIMENSION and self.happens(0.7):
+            return self.cutting(Kind.COPY, self.specs[0])  # a fact for it
         source = self.specs[-1] if self.happens(0.5) else self.chance.choice(self.specs)
         if source.contract == "EXISTS" and source.kind is Kind.VIEW:
             return None  # its readers would neither wait nor follow, so nothing is promised of them
@@ -147,7 +149,7 @@ class _Drawing:
         if not _may_lose_keys(spec):
             writes[Write.UPSERT] = 3
         if _never_has_to_follow(spec):
-            writes[Write.APPEND] = 6
+            writes[Write.APPEND] = 20  # few models qualify
         return self.written(spec, writes, looks_back=0.1)
 
 

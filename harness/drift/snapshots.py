@@ -51,7 +51,10 @@ class SnapshotWatch:
         """
         problems = []
         for spec in self.specs:
-            for row in self.read(spec):
+            rows = self.read(spec)
+            if len({row["starts_at"] for row in rows}) < len(rows):
+                problems.append(f"{spec.name} holds a window twice: {describe(rows)}")
+            for row in rows:
                 since = row["starts_at"]
                 before = self.seen[spec.name].get(since)
                 if row == before:

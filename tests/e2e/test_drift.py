@@ -27,7 +27,7 @@ def test_the_oracle_agrees_with_a_fresh_build(databases, seed):
     assert_no_drift(draw_history(seed, calm=True), databases)
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(50))
 def test_after_a_quiet_run_every_table_equals_a_fresh_build(databases, seed):
     """To shrink one that fails: `make drift ARGS="--seed <seed> --histories 1"`."""
     assert_no_drift(draw_history(seed), databases)
