@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from bollhav.api import Graph, Node, Read, digest, finder, node_of, reads_of
 from bollhav.model import Model, UpstreamContract
@@ -55,6 +55,8 @@ def inputs_of(model: Model, graph: Graph, selected: Set[str]) -> Inputs:
 
 def _as_declared(read: Read, reader: Node) -> Read:
     """Returns the read as the model states it, for a sensor, which looks through views by itself."""
+    if read.view and read.contract is UpstreamContract.EXACT:  # the table behind the view may have no windows
+        return replace(read, contract=UpstreamContract.ENCAPSULATE)
     return next((it for it in reader.reads if it.upstream == read.upstream and it.declared), read)
 
 

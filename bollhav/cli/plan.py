@@ -10,7 +10,7 @@ from bollhav.cli.library import outdated_windows
 from bollhav.cli.output import show, show_json, tell
 from bollhav.cli.running import planned_runs
 from bollhav.cli.tables import count, show_table, stretches
-from bollhav.errors import DefinitionError
+from bollhav.errors import TargetError
 from bollhav.intervals import Spans, TZInterval
 from bollhav.planning.run import ModelRun
 from bollhav.state import readers
@@ -20,7 +20,7 @@ def plan(args: Namespace) -> int:
     runs = planned_runs(args)
     with Connections() as connections:
         if not any(name in connections for name in (api.STATE_DSN, *(run.model.target.connection for run in runs))):
-            raise DefinitionError(f"there is no database to plan against; set {api.TARGET_DSN}, or use `run --dry-run`")
+            raise TargetError(f"there is no connection for {api.TARGET_DSN}; set it, or use `run --dry-run`")
         context = RunContext(runs[0].options, connections, Observer(_tell_trouble))
         report = api.plan(context, runs)
         outdated = _outdated(context, runs)

@@ -213,6 +213,8 @@ class Agenda:
             redo.again(latest & ledger.contents.current)
             scope |= latest
         self._required = scope | (run.for_readers - ledger.contents.landed - ledger.contents.inherited)
+        if for_readers := (self._required - scope).hull:
+            self.context.note(run, f"its readers also need {for_readers.astimezone(run.model.tz)}")
         redo.for_early_time(self._required)
         if run.options.mark_applied:
             self._mark_applied(scope)

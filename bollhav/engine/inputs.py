@@ -22,7 +22,7 @@ from bollhav.errors import DefinitionError
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
 from bollhav.planning.gates import Applied, Upstream, Waiting, add_unmet
 from bollhav.planning.options import read_bound
-from bollhav.planning.reads import ENCAPSULATE, EXACT, Node, Read, finder, needed, node_of, reads_of
+from bollhav.planning.reads import ENCAPSULATE, EXACT, EXISTS, Node, Read, finder, needed, node_of, reads_of
 from bollhav.planning.run import ModelRun
 from bollhav.writing.backend import Backend
 from bollhav.writing.ledger import Contents, Kind, Ledger
@@ -139,6 +139,8 @@ class Inputs:
         node = node_of(run.model, run.graph)
         self._declared = {read.upstream for read in node.reads if read.declared}
         reads = reads_of(node, finder(run.graph, self._in_library), in_sandbox=run.model.target.suffix is not None)
+        if node.is_plain_view and not site.stateful:  # it is made in every run, and holds no rows that could be wrong
+            reads = [replace(read, contract=EXISTS, freshness=None) for read in reads]
         self.all = [Input(context, run, site, read) for read in sorted(reads, key=lambda read: read.on_itself)]
         self.in_order = any(read.on_itself for read in reads)
         """Whether each window needs all of the model's earlier ones."""

@@ -7,13 +7,11 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from bollhav.engine import runner
+from bollhav import api
 from bollhav.engine.connections import Connections, backend_for, connect
-from bollhav.engine.context import RunContext
 from bollhav.model import BollhavError, Model, StateMode, TZInterval
 from bollhav.planning.options import RunOptions
 from bollhav.planning.planner import plan_runs
-from bollhav.state.restating import apply_reset, plan_reset
 from harness.drift.clock import ALL_TIME, Span
 from harness.drift.history import Reset, Run
 from harness.drift.queries import SCHEMA
@@ -46,7 +44,7 @@ def run(models: list[Model], step: Run, now: datetime, openers: Openers) -> Outc
     try:
         runs = plan_runs(models, _options(step), now)
         with Connections(openers) as connections:
-            report = runner.execute(RunContext(runs[0].options, connections), runs)
+            report = api.run(api.RunContext(runs[0].options, connections), runs)
     except Exception as error:
         outcome.add_failure(error)
         return outcome
@@ -66,8 +64,8 @@ def reset(models: list[Model], step: Reset, now: datetime, openers: Openers) -> 
     since, until = step.bounds or (None, None)
     try:
         with Connections(openers) as connections:
-            store = RunContext(RunOptions(), connections).store(connections.state())
-            apply_reset(store, plan_reset(store, [f"{SCHEMA}.{step.model}"], since, until, downstream=step.downstream))
+            store, bounds = api.state_store(connections, None), RunOptions(since=since, until=until)
+            api.reset(store, [f"{SCHEMA}.{step.model}"], bounds, downstream=step.downstream, approve=lambda plan: None)
         outcome.ok = True
     except Exception as error:
         outcome.add_failure(error)

@@ -7,7 +7,7 @@ import pytest
 from psycopg import sql
 
 from bollhav.model import Batch, Model, Source, SourceFile, SourceHardcoded, SourceModel, Target, TimeChunking
-from bollhav.writing.writer import UnitWriter
+from bollhav.writing.writer import Writer
 from tests.contract.kit import APPEND, RECREATE, UPSERT, giving
 from tests.kit import day, on
 
@@ -17,7 +17,7 @@ WINDOW = "SELECT n * 10 AS n, at, 0 AS extra FROM {{ ref('t') }} WHERE at >= {{ 
 
 @pytest.fixture
 def no_frames(monkeypatch):
-    return lambda: monkeypatch.delattr(UnitWriter, "write")
+    return lambda: monkeypatch.delattr(Writer, "write")
 
 
 @pytest.mark.parametrize("mode", [APPEND, UPSERT, RECREATE])

@@ -4,7 +4,7 @@ from bollhav.errors import TargetError
 from bollhav.model import Materialization
 from bollhav.writing.tables import sandbox_mark
 from tests.contract.kit import giving
-from tests.kit import on
+from tests.kit import day, on
 
 
 def pipeline(db, number):
@@ -22,8 +22,8 @@ def drop(db, *schemas):
 
 
 def test_a_suffixed_run_stays_in_its_schemas_and_they_drop_cleanly(db):
-    db.load(*pipeline(db, 1))
-    db.load(*pipeline(db, 2), schema_suffix="pr7")
+    db.load(*pipeline(db, 1), now=day(1))
+    db.load(*pipeline(db, 2), now=day(1), schema_suffix="pr7")
     for name in ("t", "copy", "v"):
         assert (db.values(name=name), db.values(name=name, schema="s_pr7")) == ([1], [2])
     assert db.describe(sandbox_mark("pr7"), "s_pr7") and db.describe(sandbox_mark("pr7"), "side_pr7")

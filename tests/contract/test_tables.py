@@ -27,7 +27,7 @@ def test_indexes_are_made_once_also_on_a_table_that_is_there(db):
     db.load(db.model(target={"indexes": [plain]}))
     both = {"indexes": [plain, filtered]}
     db.load(db.model(target=both, read=giving([1, 2])), now=day(4))
-    assert db.backend.is_duplicate_key(db.run(db.model(target=both, read=giving([2])), now=day(5)).failures[0].error)
+    assert "duplicate key" in db.error(db.model(target=both, read=giving([2])), now=day(5))
     assert {"by_time", "one_of_each"} <= {name.lower() for name in db.describe().indexes}
     assert db.values() == [1, 1, 2]
 
@@ -81,7 +81,7 @@ def test_a_model_with_no_columns_takes_those_of_the_table(db):
     model = db.holding([{"n": 1, "m": 2}], mode=APPEND, columns=[])
     assert "declare its columns" in db.error(model)
 
-    db.prepare("CREATE TABLE s.t (m INT, n INT)")
+    db.sql("CREATE TABLE s.t (m INT, n INT)")
     db.load(model)
     assert db.rows() == [(2, 1)]
 

@@ -201,7 +201,7 @@ def test_stopping_a_run_ends_its_statement_and_leaves_the_window_owed(db, blocke
     time.sleep(0.3)
     db.context.stop()
     report = running.result(30)
-    assert report.ok and report.models["dw.s.t"].left
+    assert report.models["dw.s.t"].left and not report.failures
 
 
 def test_a_timeout_by_signal_interrupts_a_statement(db, blocked, request):

@@ -13,9 +13,7 @@ from tests.kit import day
 STOCKHOLM = ZoneInfo("Europe/Stockholm")
 
 
-@pytest.mark.parametrize(
-    ("mode", "after_redo"), [(APPEND, [1, 2, 2, 3, 4]), (UPSERT, [1, 2, 3, 4]), (RECREATE, [2, 4])]
-)
+@pytest.mark.parametrize(("mode", "after_redo"), [(APPEND, [2, 4]), (UPSERT, [1, 2, 3, 4]), (RECREATE, [2, 4])])
 def test_a_unit_lands_all_its_frames_or_none(db, staging, mode, after_redo):
     db.load(db.model(mode=mode, target=staging, read=giving([1, 2], [], [3])))
     assert db.values() == [1, 2, 3]
@@ -89,7 +87,7 @@ def test_a_duplicate_key_fails_an_append_and_the_next_window_still_lands(db):
         return rows_at(interval, *([1, 1] if interval.since == day(0) else [2]))
 
     report = db.run(db.model(columns=db.columns(keyed=True), read=read), since=day(0), until=day(2))
-    assert db.backend.is_duplicate_key(report.failures[0].error)
+    assert "duplicate key" in report.failures[0].message
     assert db.values() == [2]
 
 

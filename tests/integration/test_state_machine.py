@@ -1,12 +1,10 @@
 """Runs, failures, resets and clock moves at random, against a small reference of the states and the five gates."""
 
-from collections import Counter
-
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
-from bollhav.model import StateMode, UpstreamContract
+from bollhav.model import State, StateMode, UpstreamContract
 from tests.kit import Warehouse, day, failing_on, model, on
 
 # Whether day `d` may run, given the upstream's applied days and the days that its contract had when it last ran.
@@ -25,7 +23,7 @@ class Reference:
     def __init__(self):
         self.today, self.horizon = 1, None
         self.status = {name: {} for name in NAMES}
-        self.landed = {name: Counter() for name in NAMES}
+        self.landed = {name: set() for name in NAMES}
 
     def run(self, name, mode, bounds, failing):
         if bounds:
@@ -34,8 +32,6 @@ class Reference:
             scope = range(self.today - 1 if mode is StateMode.BULLDOZER else 0, self.today)
         status = self.status[name]
         if mode is StateMode.TORCH:
-            if bounds and self.landed[name].total():
-                return  # refused, as it would forget what else was appended
             status.clear()
         if name == "up":
             self.horizon = self.today
@@ -47,7 +43,7 @@ class Reference:
                 status[d] = "blocked"
             else:
                 status[d] = "error" if d in failing else "applied"
-                self.landed[name][d] += d not in failing
+                self.landed[name] |= {d} - failing
 
 
 def test_the_engine_agrees_with_the_reference(postgres):
@@ -68,7 +64,8 @@ def test_the_engine_agrees_with_the_reference(postgres):
         )
         def run(self, names, mode, bounds, failing):
             read = failing_on(*map(day, failing))
-            models = [model(name, read=read, upstream=[on("up", UpstreamContract(name))]) for name in GATES]
+            state = State(follow_upstream=False)  # following is for the drift simulator
+            models = [model(it, read=read, state=state, upstream=[on("up", UpstreamContract(it))]) for it in GATES]
             options = {"since": day(bounds[0]), "until": day(bounds[1])} if bounds else {}
             tags = "".join(f"[{name}]" for name in names)
             now = day(self.reference.today)
@@ -84,6 +81,6 @@ def test_the_engine_agrees_with_the_reference(postgres):
                 status, landed = self.reference.status[name], self.reference.landed[name]
                 assert self.dw.state(name) == [status[d] for d in sorted(status)]
                 assert self.dw.state(name, "since") == [day(d) for d in sorted(status)]
-                assert self.dw.loaded(name) == [day(d) for d in sorted(landed.elements())]
+                assert self.dw.loaded(name) == [day(d) for d in sorted(landed)]
 
     run_state_machine_as_test(Machine, settings=settings(max_examples=12, stateful_step_count=16))

@@ -109,9 +109,9 @@ def test_the_verdict_says_what_is_missing_and_what_has_failed(dw, conn):
     dw.run(model("orders", read=failing_on(day(1))), view)
     first, second, third, fourth = days(0, 4)
     assert "not registered) (did you mean 's.orders'?)" in verdict("s.ordres", "EXISTS", first)
-    assert verdict("orders", "ENCAPSULATE", TZInterval(day(2), day(4))).endswith(f"; orders lacks {fourth}")
+    assert verdict("orders", "ENCAPSULATE", TZInterval(day(2), day(4))).endswith(f"; dw.s.orders lacks {fourth}")
     for contract, unit in (("THROUGH", third), ("WHOLE", first), ("ENCAPSULATE", ALL_TIME)):
-        assert verdict("orders", contract, unit).endswith(f"orders lacks {second}; orders has failed for {second}")
+        assert verdict("orders", contract, unit).endswith(f"lacks {second}; dw.s.orders has failed for {second}")
     assert verdict("v", "ENCAPSULATE", second).endswith(f"dw.s.orders has failed for {second}")
 
 

@@ -73,7 +73,7 @@ def test_a_redo_from_the_form_happens_once_however_often_it_is_tried(project, ru
     )
     run(day(1))
     assert run(since="2024-01-01", until="2024-01-03", state_mode="bulldozer").tasks["s.t"].try_number == 2
-    assert dw.loaded() == [day(0), day(0), day(1)]
+    assert dw.loaded() == [day(0), day(1)]
 
 
 def test_a_run_with_no_interval_loads_the_latest_complete_window(project, run, dw):
@@ -110,9 +110,10 @@ def test_a_timetable_with_neither_intervals_nor_periods_is_refused_since_it_woul
 
 def test_the_form_narrows_the_models_and_sets_the_bounds(project, run, dw):
     project.define('a = model("a"); b = model("b", upstream=[Source("s.a")])', DAILY)
+    run(day(8), tags="[a]", since="2024-01-01", until="2024-01-05")
     outcome = run(day(9), tags="[b]", since="2024-01-02", until="2024-01-04")
     assert (dw.loaded("b"), set(outcome.announced)) == ([day(1), day(2)], {"dw.s.b"})
-    assert dw.sql("SELECT to_regclass('s.a')") == [(None,)]
+    assert dw.loaded("a") == [day(n) for n in range(4)]
 
 
 def test_the_form_can_reload_a_whole_contract(project, run, dw):

@@ -82,8 +82,8 @@ def test_a_dry_run_reads_state_and_writes_nothing(project, run, dw):
 def test_a_bulldozer_from_the_form_happens_once_for_all_workers(project, run, dw):
     project.define("t = model(end=day(2))", "dag = factory().timer(ID, schedule=None, workers=2)")
     run()
-    run(state_mode="bulldozer", since="2024-01-02")
-    assert dw.loaded() == [day(0), day(1), day(1)]
+    outcome = run(state_mode="bulldozer", since="2024-01-02")
+    assert (units(outcome), dw.loaded()) == ({"dw.s.t": 1}, [day(0), day(1)])
 
 
 def test_the_form_resets_windows_and_their_readers_once_for_a_run(project, run, dw):
@@ -96,7 +96,7 @@ def test_the_form_resets_windows_and_their_readers_once_for_a_run(project, run, 
     assert set(dw.state("a")) == {"applied"}
 
     outcome = run(**reset)
-    assert (outcome.tasks["worker_1"].try_number, units(outcome)) == (2, {"dw.s.a": 2, "dw.s.b": 2})
+    assert (outcome.tasks["worker_1"].try_number, units(outcome)) == (2, {"dw.s.a": 2, "dw.s.b": 2, "dw.s.log": 2})
     assert dw.sql("SELECT n FROM s.b ORDER BY at") == [(1,), (5,), (6,), (4,)]
     assert len(dw.loaded("log")) == 4
 

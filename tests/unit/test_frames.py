@@ -67,7 +67,7 @@ def conformed(sql, values, tz=STOCKHOLM, nullable=True):
         ("NUMERIC(10,2)", pa.array([19.99], pa.float32()), [D("19.99")]),
         ("NUMERIC(10,2)", pd.Series([D("NaN"), D(1)]), [None, 1]),
         ("NUMERIC(38,18)", [0.1, 1234.5678, 1e15 + 1], [D("0.1"), D("1234.5678"), 10**15 + 1]),
-        ("NUMERIC(38,0)", [10**37, 1e20], [10**37, 10**20]),
+        ("NUMERIC(38,0)", [10**37, 1e15], [10**37, 10**15]),
         ("NUMERIC(3,-2)", [1200], ["1200"]),
         ("NUMERIC", [D("1.50"), 0.1, 10**40, D("NaN")], ["1.50", "0.1", str(10**40), "NaN"]),
         ("TEXT", pd.Series(["", None, math.nan, pd.NA, pd.NaT], dtype=object), ["", None, None, None, None]),

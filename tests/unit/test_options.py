@@ -50,13 +50,13 @@ def test_options_survive_the_environment():
         ({"TABLE_SUFFIX": "dev"}, "use SCHEMA_SUFFIX"),
         ({"DRY_RUN": "maybe"}, "DRY_RUN='maybe': use true or false"),
         ({"STATE_MODE": "flame"}, "use discover, bulldozer or torch"),
-        ({"STATE_MARK_APPLIED": "true", "STATE_DISABLED": "true"}, "contradicts"),
+        ({"STATE_MARK_APPLIED": "true", "DRY_STATE": "true"}, "contradicts"),
         ({"USE_SCHEMA_SUFFIX": "true"}, "SCHEMA_SUFFIX is not set"),
         ({"SCHEMA_SUFFIX": 'x"; DROP'}, "may hold only"),
         ({"SCHEMA_SUFFIX": "x" * 62}, "longer than"),
         ({"TIMEZONE_OVERRIDE": "Europe/Stockhlom"}, "TIMEZONE_OVERRIDE"),
         ({"INTERVAL_OVERRIDE": "daily"}, "not a cron"),
-        ({"LOOKBACK_OVERRIDE": "2"}, "APPEND would duplicate"),
+        ({"LOOKBACK_OVERRIDE": "2"}, "APPEND is not for"),
     ],
 )
 def test_options_that_are_wrong_or_contradict_are_refused(env, message):

@@ -12,7 +12,7 @@ SECOND_DAY = ("--tags", "[raw]", "--since", "2024-01-02", "--until", "2024-01-03
 
 @pytest.fixture
 def loaded(bollhav):
-    bollhav.write(SHOP + 'log = model("log", end=day(3), upstream=[on("raw")])')
+    bollhav.write(SHOP + 'log = model("log", end=day(3), upstream=[on("raw")], target={"columns": UNPARTITIONED})')
     bollhav.ok("run", "--tags", "[all]")
     return bollhav
 

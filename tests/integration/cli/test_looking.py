@@ -8,6 +8,7 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 
 from harness.postgres import free_port
+from tests.integration.cli.conftest import SHOP
 from tests.kit import day, model, on
 
 FAILING = """
@@ -44,6 +45,7 @@ def test_plan_fails_where_it_cannot_connect(offline):
 
 
 def test_status_and_plan_show_windows_older_than_their_inputs(bollhav):
+    bollhav.write(SHOP.replace("upstream=", "state=State(follow_upstream=False), upstream="))
     bollhav.ok("run", "--tags", "[all]")
     bollhav.ok("run", "--tags", "[raw]", "--state-mode", "bulldozer")
     span = [{"since": day(2).isoformat(), "until": day(3).isoformat()}]
@@ -88,7 +90,16 @@ def test_status_and_errors_need_no_model_code(bollhav):
     assert bollhav.ok("errors", "--json", "--run-id", "another").json == []
 
 
-@pytest.mark.parametrize("command", ["status", "errors", "lineage --library", "reset --tags [all]"])
+def test_status_with_no_state_reads_the_ledgers(bollhav, dw):
+    assert "dw.s.raw    2024-01-01 → 2024-01-04" in bollhav.ok("status").out
+    assert dw.schemas() == set()
+    bollhav.ok("run", "--tags", "[raw]", "--state-disabled", "--since", "2024-01-02", "--until", "2024-01-03")
+    heading, raw = bollhav.ok("status", "--tags", "[raw]").out.splitlines()
+    assert heading.split() == ["MODEL", "LANDED", "HOLES"]
+    assert raw == "dw.s.raw  2024-01-02 → 2024-01-03  2024-01-01 → 2024-01-02, 2024-01-03 → 2024-01-04"
+
+
+@pytest.mark.parametrize("command", ["errors", "lineage --library", "reset --tags [all]"])
 def test_reading_an_empty_store_says_so_and_creates_nothing(bollhav, dw, monkeypatch, command):
     result = bollhav(*command.split())
     assert (result.code, result.err) == (

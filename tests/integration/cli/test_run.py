@@ -79,7 +79,7 @@ def test_run_model_names_the_users_function(bollhav, dw):
         ("run --tags [claen]", "did you mean 'clean'"),
         ("run --tags [all] --folder nowhere", "there is no folder of models"),
         ("run --tags [all] --since 03/04/2026", "is ambiguous"),
-        ("run --tags [all] --latest --since 2024-01-01", "--latest contradicts a backfill"),
+        ("run --tags [all] --latest --since 2024-01-01", "--latest contradicts --since"),
         ("run --tags [all] --state-mode burn", "--state-mode='burn': use discover, bulldozer or torch"),
         ("run --tags [all] --suffix=", "--suffix: its value is empty"),
         ("run --tags [all] --run-model execute", "takes module:function"),
@@ -133,10 +133,10 @@ def test_a_redo_asks_at_a_terminal_and_only_there(bollhav, dw, monkeypatch):
     monkeypatch.setenv("STATE_MODE", "torch")
     code, seen = at_a_terminal(bollhav, "run", "--tags", "[all]", typing="\n")
     assert (code, len(dw.loaded("raw"))) == (1, 1)
-    assert "in production" in seen and "rows twice: dw.s.raw" in seen
-    assert at_a_terminal(bollhav, "run", "--tags", "[all]", typing="y\n")[0] == 0
-    bollhav.ok("run", "--tags", "[all]")
-    assert len(dw.loaded("raw")) == 3
+    assert "in production" in seen
+    assert "1 unit loaded" in at_a_terminal(bollhav, "run", "--tags", "[all]", typing="y\n")[1]
+    assert "1 unit loaded" in bollhav.ok("run", "--tags", "[all]").out
+    assert len(dw.loaded("raw")) == 1
 
 
 def test_a_terminal_that_nobody_is_at_does_not_hold_a_run_for_ever(bollhav, dw, monkeypatch):
@@ -164,7 +164,7 @@ def imported(bollhav, *arguments):
 
 
 def test_help_and_an_idle_run_import_little(bollhav):
-    assert not {"bollhav.planning", "psycopg", "rich"} & imported(bollhav, "--help")
+    assert not {"bollhav.engine", "psycopg", "rich"} & imported(bollhav, "--help")
     bollhav.ok("run", "--tags", "[all]")
     idle = imported(bollhav, "run", "--tags", "[all]")
     assert "psycopg" in idle

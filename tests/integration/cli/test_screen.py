@@ -109,7 +109,7 @@ def test_each_kind_of_run_writes_only_what_it_says(bollhav, dw, screen):
         assert dw.schemas() == {"s"}
         await it.pilot.click("#run")
         await it.until(lambda: "z_bollhav" in dw.schemas() and it.app.job is None)
-        assert it.models["dw.s.clean"] == "3 units, 3 rows"
+        assert it.models["dw.s.clean"] == "3 marked applied"
         assert dw.state("clean") == ["applied"] * 3
         assert it.app.focused is not None
 
@@ -123,12 +123,12 @@ def test_torch_asks_first(bollhav, dw, screen):
         await it.fill(state_mode="torch")
         await it.pilot.press("f5", "f5")
         assert isinstance(it.app.screen, Confirm)
-        assert "rows twice: dw.s.raw" in str(it.app.screen.query_one("#warning", Static).content)
+        assert "what dw.s.raw loaded in production" in str(it.app.screen.query_one("#warning", Static).content)
         await it.run("enter")
         assert len(dw.loaded("raw")) == 1 and not isinstance(it.app.screen, Confirm)
         await it.pilot.press("f5", "y")
         await it.until(lambda: "1 unit loaded" in it.log)
-        assert len(dw.loaded("raw")) == 2
+        assert len(dw.loaded("raw")) == 1
 
 
 @pytest.mark.parametrize("key", ["escape", "ctrl+c"])

@@ -127,9 +127,9 @@ def do_the_rest(backend):
     backend.rollback()
     backend.commit("SELECT 1")
     backend.now()
-    destination.Destination(backend, model(target={"columns": COLUMNS}), backend.describe(table)).empty_among(
-        days(0, 3)
-    )
+    rows = destination.Destination(backend, model(target={"columns": COLUMNS}), backend.describe(table))
+    rows.empty_among(days(0, 3))
+    rows.has_rows()
     book = Ledger(backend, wider.target)
     opening.open_table(backend, ModelRun(wider), book, backend.describe(table))
     book.add(lambda contents: contents.ask(Spans([WINDOW]), "key"))
