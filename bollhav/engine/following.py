@@ -49,7 +49,7 @@ def news(run: ModelRun, site: Site, it: Input, own: Contents) -> News:
         return Spans([ALL_TIME] if cursor or landing.load != ON_TRUST else []), moved
     if cursor is None:
         return Spans(), moved
-    if run.model.follow_upstream or it.read.by or any(cut.is_lower for cut in _cuts(run, it)):
+    if run.model.follow_upstream or it.read.by or _is_cut_by_time(run, it):
         return Spans([ALL_TIME]), moved
     # It is a dimension. Only windows that ended after it was last read may lack rows that it has now.
     return Spans([TZInterval.between(cursor.as_of, landing.as_of)] if _is_refreshed(run, site, it) else []), moved
@@ -114,6 +114,13 @@ def _cuts(run: ModelRun, it: Input) -> list[Cut]:
         }
     name = (it.read.view or it.read.upstream).rpartition(".")[2]
     return [cut for cut in use.cuts_of(name) if cut.column in columns or not columns]
+
+
+def _is_cut_by_time(run: ModelRun, it: Input) -> bool:
+    """Returns whether the query takes a window's rows from a table with no windows, which is then no dimension."""
+    windowed = [model for _, model in run.graph.inputs(run.model) if model.batching] if run.graph else []
+    of_others = {column.name.lower() for model in windowed for column in model.target.columns}
+    return any(cut.is_lower and (cut.table or cut.column not in of_others) for cut in _cuts(run, it))
 
 
 def _has_time_condition(run: ModelRun, it: Input) -> bool:

@@ -103,7 +103,7 @@ def run_model(
             if not run.options.mark_applied:
                 session = Session(agenda)
                 stack.callback(outcomes.extend, session.outcomes)
-                with closing(session.committer):
+                with closing(session):
                     result = _work_through(session, work) if only is None else work(session)
         except ModelLockedError:
             record([Outcome(Fate.LEFT, reason="another runner holds it")])

@@ -13,6 +13,8 @@ from bollhav.engine.transaction import Body, Committer
 from bollhav.intervals import TZInterval
 from bollhav.planning.owed import FAILURES_IN_A_ROW
 
+_TIDY_EVERY = 200  # landings
+
 
 class Session:
     def __init__(self, agenda: Agenda) -> None:
@@ -22,7 +24,7 @@ class Session:
         self.outcomes: list[Outcome] = []
         self._owed = set(agenda.windows)
         self._newest = max(agenda.windows, default=None)
-        self._failures_in_a_row = 0
+        self._untidy_landings = self._failures_in_a_row = 0
         self._is_broken_off = False  # a window has not landed, and the later ones read it
 
     def expects(self, window: TZInterval) -> bool:
@@ -45,6 +47,14 @@ class Session:
         ):
             return self._load_with(own, [window], body, one_try)
 
+    def close(self) -> None:
+        self.committer.close()
+        self._tidy(self.committer)
+
+    def _tidy(self, committer: Committer) -> None:
+        landings, self._untidy_landings = self._untidy_landings, 0
+        committer.tidy(landings)
+
     def _load_with(self, committer: Committer, windows: Sequence[TZInterval], body: Body, one_try: bool) -> Any:
         with committer.busy:
             if hindrance := self._hindrance(committer, windows):
@@ -53,7 +63,8 @@ class Session:
                 outcomes, result = committer.land(windows, body, one_try=one_try)
             for outcome in outcomes:
                 self._take_note(outcome)
-            committer.tidy()
+            if self._untidy_landings >= _TIDY_EVERY:
+                self._tidy(committer)
         for window in windows:
             self.context.observer.unit_finished(self.context.report_of(self.run), window)
         return result
@@ -76,6 +87,7 @@ class Session:
         self.context.record(self.run, outcome)
         if outcome.fate in (Fate.LANDED, Fate.LANDED_BEFORE):
             self._failures_in_a_row = 0
+            self._untidy_landings += len(outcome.windows)
             self._owed.difference_update(outcome.windows)
         else:
             self._is_broken_off = True

@@ -31,7 +31,6 @@ if TYPE_CHECKING:
 
 Body = Callable[[Writer], Any]
 
-_TIDY_EVERY = 200  # landings
 _MOST_RIVALS = 5  # times that other loads may get in first before the windows are left to them
 
 
@@ -48,7 +47,6 @@ class Committer:
         self._ledger = Ledger(site.data, self._model.target)
         self._ledger.contents = agenda.ledger.contents
         self._as_of = agenda.as_of() if agenda.windows else agenda.run.now
-        self._untidy = 0
         # With no state, a table with no windows takes what each run brings, whatever other runs have landed.
         self._lands_in_each_run = self._run.calendar is None and not site.stateful
         self._claims: Claims | None = None
@@ -80,16 +78,14 @@ class Committer:
             return [*outcomes, self._agenda.left(Outcome(Fate.LEFT, reason="the run was stopped"), claimed)], None
         return outcomes + landed, result
 
-    def tidy(self, *, after: int = _TIDY_EVERY) -> None:
-        """Has the ledger merge its entries, once it has had so many landings."""
-        if self._untidy >= after and not (self.data.closed or self._context.stopped):
-            landings, self._untidy = self._untidy, 0
+    def tidy(self, landings: int) -> None:
+        """Has the ledger merge its entries, if that is worth it after so many landings."""
+        if not (self.data.closed or self._context.stopped):
             self._ledger.tidy(landings)
 
     def close(self) -> None:
         if self._claims:
             self._claims.release()
-        self.tidy(after=1)
 
     def _claim(self, window: TZInterval) -> list[Outcome] | None:
         """Claims a window in state. Returns None if it is ours, and else what became of it."""
@@ -176,7 +172,6 @@ class Committer:
         except BaseException:
             data.rollback()
             raise
-        self._untidy += 1
         if any(entry.kind is Kind.GONE for entry in entries):
             self._ledger.read()
         for writer in writers:

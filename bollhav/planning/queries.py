@@ -35,7 +35,7 @@ class Cut:
     is_lower: bool  # it leaves out the rows before some time
     is_upper: bool
     reaches_back: bool = False  # its lower bound may lie before `since`
-    includes_until: bool = False
+    includes_bound: bool = False  # it takes the rows that are exactly at `since` or `until`
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,8 @@ class WindowUse:
             return "takes all rows from since on"
         if has_upper and not has_lower and not (self.stamps or self.passes_on):
             return "takes all rows before until"
-        if has_lower and not self.stamps and any(cut.includes_until for cut in self.cuts):
+        closed = [cut for cut in self.cuts if cut.includes_bound]
+        if {it.column for it in closed if it.is_lower} & {it.column for it in closed if it.is_upper}:
             return "includes until, where the next window starts"
         return None
 
@@ -141,7 +142,7 @@ class _Reader:
     def _cuts(self, test: Any) -> Iterator[Cut]:
         exp = self._exp
         if isinstance(test, exp.Between):
-            yield from self._compared(test.this, test.args["low"], lower=True, upper=False)
+            yield from self._compared(test.this, test.args["low"], lower=True, upper=False, inclusive=True)
             yield from self._compared(test.this, test.args["high"], lower=False, upper=True, inclusive=True)
         elif isinstance(test, exp.GT | exp.GTE | exp.LT | exp.LTE | exp.EQ):
             is_equal, is_greater = isinstance(test, exp.EQ), isinstance(test, exp.GT | exp.GTE)
@@ -152,17 +153,17 @@ class _Reader:
             ):
                 yield from self._compared(value, limit, is_equal or is_above, is_equal or not is_above, inclusive)
 
-    def _compared(self, value: Any, limit: Any, lower: bool, upper: bool, inclusive: bool = False) -> Iterator[Cut]:
+    def _compared(self, value: Any, limit: Any, lower: bool, upper: bool, inclusive: bool) -> Iterator[Cut]:
         exp, bounds = self._exp, self._bounds(limit)
         if not bounds or any(id(it) in self._literals for it in value.find_all(exp.Literal)):
             return
         changes = (exp.Sub, exp.DateAdd, exp.DateSub, exp.DateTrunc, exp.TimestampTrunc, exp.Anonymous)
         is_changed = any(isinstance(node, changes) for node in self._expanded(limit)) or Bound.COMPUTED in bounds
         reaches_back = lower and (is_changed or value.find(exp.Add) is not None)
-        includes_until = upper and inclusive and bounds == {Bound.UNTIL} and not is_changed
+        includes_bound = inclusive and bounds == {Bound.UNTIL if upper else Bound.SINCE} and not is_changed
         for column in self._expanded(value):
             if isinstance(column, exp.Column):
-                yield Cut(self._table_of(column), column.name.lower(), lower, upper, reaches_back, includes_until)
+                yield Cut(self._table_of(column), column.name.lower(), lower, upper, reaches_back, includes_bound)
 
     def _bounds(self, expression: Any) -> set[Bound]:
         return {self._literals[id(node)] for node in self._expanded(expression) if id(node) in self._literals}

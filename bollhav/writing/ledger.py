@@ -219,7 +219,8 @@ class Ledger:
 
     def tidy(self, landings: int) -> None:
         """Merges the entries, if it is worth it now that this many loads have landed since the last `read`."""
-        if not self.pretends and len(self.contents.entries) + landings > len(self.contents.merged()) + _SLACK:
+        spare = len(self.contents.entries) + landings - _SLACK
+        if not self.pretends and spare > 0 and spare > len(self.contents.merged()):
             self._locked(self._rewrite)
 
     @property
