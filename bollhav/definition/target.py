@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum
+from functools import cached_property
 from typing import Any, ClassVar
 
 from bollhav.definition.dialect import DIALECTS, Database, Dialect, TableName
@@ -140,7 +141,7 @@ class Target(Validated):
         """The name of the variable that holds its DSN."""
         return self.dsn_env_var or TARGET_DSN
 
-    @property
+    @cached_property
     def declared_name(self) -> str:
         """`catalog.schema.name` with no suffix: the model's identity in every environment."""
         return ".".join(filter(None, (self.catalog, self.schema, self.name)))

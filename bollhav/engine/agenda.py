@@ -67,7 +67,7 @@ class Agenda:
     def as_of(self) -> datetime:
         if self.run.calendar:
             return self.run.now
-        return following.as_of(self.run, self.site, following.followed(self.run, self.inputs.all))
+        return following.as_of(self.run, self.site, self.inputs)
 
     def left(self, outcome: Outcome, windows: Sequence[TZInterval]) -> Outcome:
         """Returns an outcome for windows that do not land. With no state, nothing remembers the run's own."""
@@ -255,16 +255,17 @@ class Agenda:
 
     def _from_state(self, schedule: Schedule, wanted: Spans, applied: Spans, trusted: Spans) -> None:
         """Makes state agree with the ledger, and takes the windows from its open rows."""
-        run, keeper = self.run, self.inputs.keeper
+        run = self.run
         table = schedule.prefill(wanted, trusted)
         owed = applied - self.ledger.contents.current
         for span in run.calendar.within(owed) if run.calendar else owed:
             table.reopen(span, run.run_id, [Status.APPLIED])
         hull = self._only or wanted.hull
-        if hull is None:
+        if hull is None or (schedule.is_settled and not owed):
             return
 
         def all_shut(first: TZInterval, until: datetime) -> bool:
+            keeper = self.inputs.keeper
             return keeper is not None and keeper.shut_from(first, until, datetime.now(UTC))
 
         def open_rows() -> tuple[list[Row], int]:

@@ -36,7 +36,8 @@ class RunContext:
         self._deadline = None if options.time_budget is None else time.monotonic() + options.time_budget
 
     def report_of(self, run: ModelRun) -> ModelReport:
-        return self.report.models.setdefault(run.model.name, ModelReport(run.model.name))
+        name, models = run.model.name, self.report.models
+        return models.get(name) or models.setdefault(name, ModelReport(name))
 
     def record(self, run: ModelRun, outcome: Outcome) -> None:
         report = self.report_of(run)

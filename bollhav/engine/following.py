@@ -6,126 +6,117 @@ state and without, and an idle look costs the same however long the history is.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from bollhav.engine.inputs import Input
+from bollhav.definition.dialect import digest
+from bollhav.engine.inputs import Input, Inputs
 from bollhav.engine.site import Site
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
 from bollhav.planning.queries import Cut, window_use
-from bollhav.planning.reads import ENCAPSULATE, EXACT, EXISTS, THROUGH, reading
+from bollhav.planning.reads import EXISTS, THROUGH, WHOLE, Read, reading
 from bollhav.planning.run import ModelRun
 from bollhav.writing.ledger import ON_TRUST, Contents, Entry, Kind, Ledger, column_key
 
 News = tuple[Spans, Entry | None]  # what is owed again, and the entry that says how far the input has been followed
 
 
-def followed(run: ModelRun, inputs: Iterable[Input]) -> list[Input]:
+def followed(run: ModelRun, inputs: Inputs) -> list[tuple[Read, Input]]:
     """Returns the inputs whose changes the model follows. A view is not among them, as its tables are."""
     if run.model.follow_upstream is False:
         return []
-    tables = [it for it in inputs if not (it.model.is_view if it.model else it.entry and it.entry.is_view)]
-    return [it for it in tables if it.read.contract is not EXISTS and not it.read.on_itself]
+    tables = [(read, it) for read, it in inputs.all if it.node and not it.node.is_view]
+    return [(read, it) for read, it in tables if read.contract is not EXISTS and not read.on_itself]
 
 
-def news(run: ModelRun, site: Site, it: Input, own: Contents) -> News:
+def news(run: ModelRun, site: Site, read: Read, it: Input, own: Contents) -> News:
     """Returns what has changed in one input since the model last looked."""
     if it.ledger is None:
         return Spans(), None
-    cursor = own.newest(Kind.FOLLOWED, it.key)
+    cursor = own.newest(Kind.FOLLOWED, digest(read.upstream))
     if run.calendar and it.windowed:
-        return _changed_windows(run, it, it.ledger, cursor)
+        return _changed_windows(run, read, it, it.ledger, cursor)
     landing = it.ledger.contents.newest(Kind.LANDED)
     if landing is None or (cursor and cursor.seen >= landing.number):
         return Spans(), None
-    moved = Entry(
-        Kind.FOLLOWED,
-        load=it.key,
-        seen=landing.number,
-        as_of=max(landing.as_of, cursor.as_of if cursor else ALL_TIME.start),
-    )
+    owed = None
     if run.calendar is None:
-        return Spans([ALL_TIME] if cursor or landing.load != ON_TRUST else []), moved
-    if cursor is None:
-        return Spans(), moved
-    if run.model.follow_upstream or it.read.by or _is_cut_by_time(run, it):
-        return Spans([ALL_TIME]), moved
-    # It is a dimension. Only windows that ended after it was last read may lack rows that it has now.
-    return Spans([TZInterval.between(cursor.as_of, landing.as_of)] if _is_refreshed(run, site, it) else []), moved
+        owed = ALL_TIME if cursor or landing.load != ON_TRUST else None
+    elif cursor and (run.model.follow_upstream or read.by or _is_cut_by_time(run, read, it)):
+        owed = ALL_TIME
+    elif cursor and _is_refreshed(run, site, it):
+        # It is a dimension. Only windows that ended after it was last read may lack rows that it has now.
+        owed = TZInterval.between(cursor.as_of, landing.as_of)
+    known_until = max(landing.as_of, cursor.as_of) if cursor else landing.as_of
+    return Spans([owed]), Entry(Kind.FOLLOWED, load=digest(read.upstream), seen=landing.number, as_of=known_until)
 
 
-def as_of(run: ModelRun, site: Site, inputs: Sequence[Input]) -> datetime:
+def as_of(run: ModelRun, site: Site, inputs: Inputs) -> datetime:
     """Returns the time up to which a whole table that is built now knows the world: no further than its inputs do."""
     times = [run.now]
-    for it in inputs:
+    for read, it in followed(run, inputs):
         contents = it.ledger.contents if it.ledger else Contents()
         landing, hull = contents.newest(Kind.LANDED), contents.landed.hull
         if landing and not it.windowed and _is_refreshed(run, site, it):
             times.append(landing.as_of)
-        elif hull and it.windowed and hull.end < it.read.lifetime.end:
+        elif hull and it.windowed and hull.end < read.lifetime.end:
             times.append(hull.end)
     return min(times)
 
 
-def _changed_windows(run: ModelRun, it: Input, ledger: Ledger, cursor: Entry | None) -> News:
+def _changed_windows(run: ModelRun, read: Read, it: Input, ledger: Ledger, cursor: Entry | None) -> News:
     contents, seen = ledger.contents, cursor.seen if cursor else 0
     if contents.number <= seen:
         return Spans(), None
     changes = ledger.changes_after(seen)
     # A gate waits only for a window's own span, so a query that reaches further back may have met a hole.
-    old_hole, hole = cursor.as_of if cursor else ALL_TIME.end, _first_hole(it, contents)
+    old_hole, hole = cursor.as_of if cursor else ALL_TIME.end, _first_hole(read, contents)
     if not changes and hole == old_hole:
         return Spans(), None
-    cuts = _cuts(run, it) if changes or hole > old_hole else []
-    reaches_back = any(cut.reaches_back for cut in cuts) or (bool(cuts) and not any(cut.is_lower for cut in cuts))
-    read = replace(it.read, contract=THROUGH) if reaches_back and it.read.contract in (EXACT, ENCAPSULATE) else it.read
-    columns = {column_key(name) for name in ([it.read.by] if it.read.by else [cut.column for cut in cuts])}
-    is_renamed = it.read.view is not None and not columns and _has_time_condition(run, it)
-    spans = [change.span for change in changes if not change.load or change.load in columns or is_renamed]
-    if reaches_back and hole > old_hole:
-        spans.append(TZInterval(old_hole, hole))
-    return Spans(reading(read, span) for span in spans), Entry(
-        Kind.FOLLOWED, load=it.key, seen=contents.number, as_of=hole
-    )
+    cuts = _cuts(run, read, it) if changes or hole > old_hole else []
+    columns = {column_key(name) for name in ([read.by] if read.by else [cut.column for cut in cuts])}
+    # A view may have renamed or computed the column, which can then be any of the table's.
+    is_any_column = read.view is not None and bool(read.by or cuts) and not columns & _column_keys(it)
+    spans = [change.span for change in changes if not change.load or change.load in columns or is_any_column]
+    if any(cut.reaches_back for cut in cuts) or (cuts and not any(cut.is_lower for cut in cuts)):
+        read = replace(read, contract=WHOLE if read.contract is WHOLE else THROUGH)
+        spans += filter(None, [TZInterval.between(old_hole, hole)])
+    moved = Entry(Kind.FOLLOWED, load=digest(read.upstream), seen=contents.number, as_of=hole)
+    return Spans(reading(read, span) for span in spans), moved
 
 
-def _first_hole(it: Input, contents: Contents) -> datetime:
+def _first_hole(read: Read, contents: Contents) -> datetime:
     """Returns where the input first lacks a window although it has later ones, or the end of time."""
     held = contents.landed | contents.inherited
     if held.hull is None:
         return ALL_TIME.end
-    begin = it.read.lifetime.start
-    hole = held.unbroken_from(held.hull.start if begin == ALL_TIME.start else begin)
+    hole = held.unbroken_from(held.hull.start if read.lifetime.start == ALL_TIME.start else read.lifetime.start)
     return hole if hole < held.hull.end else ALL_TIME.end
 
 
-def _cuts(run: ModelRun, it: Input) -> list[Cut]:
-    """Returns the query's comparisons of this input's columns with the window."""
-    use = window_use(run)
-    if use is None:
-        return []
+def _cuts(run: ModelRun, read: Read, it: Input) -> list[Cut]:
+    """Returns the query's comparisons of the window with what may be this input's columns."""
+    use, columns = window_use(run), _column_keys(it)
+    cuts = use.cuts_of((read.view or read.upstream).rpartition(".")[2]) if use else []
+    return [cut for cut in cuts if cut.table or read.view or not columns or column_key(cut.column) in columns]
+
+
+def _column_keys(it: Input) -> set[str]:
     if it.model:
-        columns = {column.name.lower() for column in it.model.target.columns}
-    else:
-        columns = {
-            column["name"].lower()
-            for column in (it.entry.description.metadata.get("columns") or () if it.entry else ())
-        }
-    name = (it.read.view or it.read.upstream).rpartition(".")[2]
-    return [cut for cut in use.cuts_of(name) if cut.column in columns or not columns]
+        return {column_key(column.name) for column in it.model.target.columns}
+    described = it.entry.description.metadata.get("columns") if it.entry else None
+    return {column_key(column["name"]) for column in described or ()}
 
 
-def _is_cut_by_time(run: ModelRun, it: Input) -> bool:
+def _is_cut_by_time(run: ModelRun, read: Read, it: Input) -> bool:
     """Returns whether the query takes a window's rows from a table with no windows, which is then no dimension."""
     windowed = [model for _, model in run.graph.inputs(run.model) if model.batching] if run.graph else []
     of_others = {column.name.lower() for model in windowed for column in model.target.columns}
-    return any(cut.is_lower and (cut.table or cut.column not in of_others) for cut in _cuts(run, it))
-
-
-def _has_time_condition(run: ModelRun, it: Input) -> bool:
-    use = window_use(run)
-    return bool(use and it.read.view and use.cuts_of(it.read.view.rpartition(".")[2]))
+    own = _column_keys(it)
+    return any(
+        cut.is_lower and (not own or column_key(cut.column) in own) and (cut.table or cut.column not in of_others)
+        for cut in _cuts(run, read, it)
+    )
 
 
 def _is_refreshed(run: ModelRun, site: Site, it: Input) -> bool:

@@ -61,12 +61,21 @@ class Redo:
             self._refuse_unexplained_rows(scope)
         if not redoes:
             return
-        spans = scope - ledger.contents.asked_by(self._key)
-        held = spans & (ledger.contents.landed | ledger.contents.inherited)
         is_log_run = model.batching is None and not self._site.stateful
-        if held.hull and not (model.repeatable or run.options.mark_applied or is_log_run):
-            raise cannot_redo(model, (held & Spans([run.window])).hull or held.hull, run.options)
-        ledger.add(lambda it: [*self._unexplained(it, spans & it.inherited), *self._ask(it, scope, self._key)])
+
+        def decide(contents: Contents) -> list[Entry]:
+            spans = scope - contents.asked_by(self._key)
+            if model.repeatable or run.options.mark_applied or is_log_run:
+                return [
+                    *self._unexplained(contents, spans & contents.inherited),
+                    *self._ask(contents, scope, self._key),
+                ]
+            if held := (spans & (contents.landed | contents.inherited)).hull:
+                raise cannot_redo(model, held & (run.window or held) or held, run.options)
+            # There is nothing to replace, and a load that is under way must not become owed again.
+            return contents.ask(spans, self._key, Kind.GONE)
+
+        ledger.add(decide)
 
     def for_refresh(self) -> None:
         """Enters a table with no windows whose `refresh` has ticked since it was loaded."""
@@ -106,10 +115,10 @@ class Redo:
 
     def for_inputs(self, schedule: Schedule | None) -> None:
         """Enters the windows whose inputs have changed. A snapshot only takes note that it has seen the change."""
-        inputs = following.followed(self._run, self._inputs.all)
+        inputs = following.followed(self._run, self._inputs)
 
         def decide(contents: Contents) -> list[Entry]:
-            found = [following.news(self._run, self._site, it, contents) for it in inputs]
+            found = [following.news(self._run, self._site, read, it, contents) for read, it in inputs]
             owed = Spans(span for spans, _ in found for span in spans)
             if owed and is_snapshot(self._run):
                 owed = Spans()
@@ -120,7 +129,7 @@ class Redo:
             from bollhav.state.restating import older_than
 
             # Another program's loads are in no ledger, so they are found by their times in state.
-            foreign = [(it.read, it.entry) for it in inputs if it.entry and not it.entry.ours]
+            foreign = [(read, it.entry) for read, it in inputs if it.entry and not it.entry.ours]
             self.again(
                 Spans(it for read, entry in foreign for it in older_than(schedule.store, schedule.entry, read, entry))
             )
@@ -142,7 +151,7 @@ class Redo:
             hull = contents.landed.hull
             early = contents.inherited | [hull and TZInterval.between(ALL_TIME.start, hull.start)]
             spans = (wanted & early) - contents.asked_by(_EARLY)
-            return [entry for span in spans for entry in (Entry(Kind.ASKED, span, _EARLY), Entry(Kind.CHANGED, span))]
+            return [entry for span in spans for entry in (Entry(Kind.GONE, span, _EARLY), Entry(Kind.CHANGED, span))]
 
         self._ledger.add(decide)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from operator import attrgetter
 
 from bollhav.intervals.interval import TZInterval
@@ -17,13 +17,17 @@ class Spans:
     __slots__ = ("_spans",)
 
     def __init__(self, windows: Iterable[TZInterval | None] = ()) -> None:
-        bounds: list[list[datetime]] = []
+        self._spans: list[TZInterval] = []
+        first, end = None, None
         for window in sorted(filter(None, windows), key=_START):
-            if bounds and window.start <= bounds[-1][1]:
-                bounds[-1][1] = max(bounds[-1][1], window.end)
-            else:
-                bounds.append([window.start, window.end])
-        self._spans = [TZInterval(*pair) for pair in bounds]
+            if end and window.start <= end:
+                end = max(end, window.end)
+                continue
+            if first and end:
+                self._spans.append(_in_utc(first, end))
+            first, end = window, window.end
+        if first and end:
+            self._spans.append(_in_utc(first, end))
 
     def __iter__(self) -> Iterator[TZInterval]:
         return iter(self._spans)
@@ -41,17 +45,17 @@ class Spans:
         return Spans([*self, *other])
 
     def __sub__(self, other: Spans) -> Spans:
-        if not other:
+        if not (self._spans and other._spans):
             return self
         return Spans(gap for span in self for gap in other.gaps(span))
 
     def __and__(self, other: Spans) -> Spans:
-        return self - (self - other)
+        return self - (self - other) if other._spans else other
 
     @property
     def hull(self) -> TZInterval | None:
         """From the first instant to the last."""
-        return TZInterval(self._spans[0].start, self._spans[-1].end) if self._spans else None
+        return _in_utc(self._spans[0], self._spans[-1].end) if self._spans else None
 
     def or_hull(self) -> list[TZInterval]:
         """Returns the spans to query one by one, or their hull where there are so many that one query is quicker."""
@@ -86,3 +90,9 @@ class Spans:
     def _first_ending_after(self, moment: datetime) -> TZInterval | None:
         index = bisect_right(self._spans, moment, key=_END)
         return self._spans[index] if index < len(self._spans) else None
+
+
+def _in_utc(first: TZInterval, end: datetime) -> TZInterval:
+    """Returns the span from the start of `first` to `end`, which is mostly `first` itself and then costs nothing."""
+    is_same = first.until is end and first.since.tzinfo is UTC
+    return first if is_same else TZInterval(first.start, end)

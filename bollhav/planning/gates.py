@@ -14,7 +14,7 @@ from bollhav.definition.model import Model
 from bollhav.definition.sources import FreshnessScope, UpstreamContract
 from bollhav.intervals import Grid, Spans, TZInterval
 from bollhav.planning.graph import Graph
-from bollhav.planning.reads import Extent, Read, needed, node_of
+from bollhav.planning.reads import Extent, Node, Read, needed
 
 
 class Applied(NamedTuple):
@@ -120,8 +120,8 @@ def add_unmet(
             waiting.setdefault(window, []).append(unmet)
 
 
-def gates_that_never_open(model: Model, graph: Graph) -> Iterator[str]:
-    reads = {it.upstream: it for it in node_of(model, graph).reads if it.declared and not it.on_itself}
+def gates_that_never_open(model: Model, node: Node, graph: Graph) -> Iterator[str]:
+    reads = {it.upstream: it for it in node.reads if it.declared and not it.on_itself}
     for _, upstream in graph.inputs(model):
         read = reads.get(upstream.name)
         if read and not (read.in_production and model.target.suffix) and (why := _never_opens(model, read, upstream)):

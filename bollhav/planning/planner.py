@@ -15,7 +15,7 @@ from bollhav.planning.discovery import discover
 from bollhav.planning.gates import gates_that_never_open
 from bollhav.planning.graph import Graph, reachable
 from bollhav.planning.options import RunOptions, check_suffix
-from bollhav.planning.reads import Extent, finder, needed, node_of, reads_of
+from bollhav.planning.reads import Extent, finder, needed, reads_of
 from bollhav.planning.run import ModelRun
 from bollhav.planning.selection import Selection, select
 from bollhav.planning.windows import Calendar, Readiness
@@ -69,7 +69,7 @@ def plan_runs(models: Iterable[Model], options: RunOptions, now: datetime | None
             _set_due_window(run, ready(run.model, interval.start), ready(run.model, interval.end))
         _resolve_window(run)
         if run.wants_state:
-            run.notes.extend(gates_that_never_open(run.model, graph))
+            run.notes.extend(gates_that_never_open(run.model, run.node, graph))
     if not (interval or options.backfill):
         _share_out_needs(runs, graph)
     return runs
@@ -82,7 +82,7 @@ def _share_out_needs(runs: Sequence[ModelRun], graph: Graph) -> None:
         if run.wants_state or run.model.is_view or not run.model.upstream:
             continue
         spans = run.for_readers | [run.stateless_scope()]
-        reads = reads_of(node_of(run.model, graph), finder(graph), in_sandbox=bool(run.model.target.suffix))
+        reads = reads_of(run.node, finder(graph), in_sandbox=bool(run.model.target.suffix))
         for read in sorted(reads, key=lambda it: not it.on_itself):
             source = by_name.get(read.upstream)
             if source and source.calendar:

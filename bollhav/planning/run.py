@@ -17,6 +17,7 @@ from bollhav.errors import BollhavError, DefinitionError
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
 from bollhav.planning.graph import Graph
 from bollhav.planning.options import RunOptions
+from bollhav.planning.reads import Node, node_of
 from bollhav.planning.windows import Calendar
 
 _PLACEHOLDER = re.compile(
@@ -139,6 +140,10 @@ class ModelRun:
     @cached_property
     def calendar(self) -> Calendar | None:
         return Calendar(self.model, self.model.chunking, self.now) if self.model.chunking else None
+
+    @cached_property
+    def node(self) -> Node:
+        return node_of(self.model, self.graph)
 
     def go_back_to(self, now: datetime) -> None:
         """Takes an earlier time for the present."""

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, tzinfo
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, cast
 
 import psycopg
@@ -44,6 +45,7 @@ _BEGIN = (
 )
 
 
+@lru_cache(maxsize=64)
 def lock_key(*parts: object) -> int:
     """An advisory lock's signed 64-bit key."""
     return int.from_bytes(bytes.fromhex(digest(*parts)), signed=True)
@@ -95,6 +97,9 @@ class PostgresBackend(Backend):
         cursor = self._cursor.execute(sql.encode(self.conn.info.encoding), values, binary=True)
         return cursor.fetchall() if cursor.pgresult and cursor.pgresult.nfields else []
 
+    def rows_for(self, sql: str, value: str) -> list[tuple[Any, ...]]:
+        return self.bound(sql, value)
+
     def begin(self, lock: str | None = None) -> None:
         self.execute(f"{_BEGIN}; {self.lock_sql(lock)}" if lock else _BEGIN)
 
@@ -124,6 +129,8 @@ class PostgresBackend(Backend):
         """Whether `other` can write this connection's tables in its own transactions."""
         if not isinstance(other, PostgresBackend):
             return False
+        if other.conn is self.conn:
+            return True
         mine, theirs = self.conn.info, other.conn.info
         return all(getattr(mine, part) == getattr(theirs, part) for part in ("host", "port", "dbname", "user"))
 

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property
+from functools import cache
 
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
 from bollhav.planning.gates import Applied, Unmet, Upstream, Waiting, add_unmet, check
 from bollhav.planning.owed import Status
 from bollhav.planning.reads import EXISTS, Node, Read, needed, reads_of
 from bollhav.state.claims import Watch
-from bollhav.state.library import Entry
+from bollhav.state.library import Entry, node_in
 from bollhav.state.store import StateStore
 from bollhav.state.table import OPEN, StateTable
 
@@ -28,14 +28,17 @@ class _Post:
 
 
 class Gatekeeper:
-    def __init__(self, store: StateStore, reads: Sequence[Read]) -> None:
-        """`reads` are as `reads_of` gives them, with views already looked through."""
-        self._store, self._reads = store, reads
+    def __init__(self, store: StateStore, reads: Iterable[tuple[Read, Entry | None]]) -> None:
+        """Takes each read, as `reads_of` gives it, with the library's entry for its upstream."""
+        self._store = store
+        self._posts = [_Post(read, entry, StateTable.of(store, entry)) for read, entry in reads]
 
     @classmethod
     def of(cls, store: StateStore, reader: Node) -> Gatekeeper:
         """Returns the keeper of a reader's gates, for one who has only the library to go by."""
-        return cls(store, reads_of(reader, store.finder(), in_sandbox=store.suffix is not None))
+        find = cache(store.find)
+        reads = reads_of(reader, lambda name: node_in(find(name)), in_sandbox=store.suffix is not None)
+        return cls(store, [(read, find(read.upstream)) for read in reads])
 
     def unmet(self, windows: Sequence[TZInterval], now: datetime) -> Waiting:
         """Returns the windows that must wait, each with every gate that is shut for it."""
@@ -83,11 +86,6 @@ class Gatekeeper:
             if post.table and (span := needed(post.read, window, post.upstream)):
                 watches.append((post.table, span))
         return watches
-
-    @cached_property
-    def _posts(self) -> list[_Post]:
-        entries = [self._store.find(read.upstream) for read in self._reads]
-        return [_Post(read, it, StateTable.of(self._store, it)) for read, it in zip(self._reads, entries, strict=True)]
 
     def _load(self, post: _Post, windows: Sequence[TZInterval]) -> Upstream | None:
         read, entry, table = post.read, post.entry, post.table

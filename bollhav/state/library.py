@@ -18,7 +18,7 @@ from bollhav.definition.timing import Contract
 from bollhav.errors import DefinitionError
 from bollhav.intervals import ALL_TIME, Grid, TZInterval
 from bollhav.planning.owed import ONE_UNIT, Progress
-from bollhav.planning.reads import Node, Read, node_of
+from bollhav.planning.reads import Node, Read
 from bollhav.planning.run import ModelRun
 
 
@@ -125,6 +125,10 @@ class Entry:
         return Node(self.name, reads, self.windowed, self.is_view, timeless, lifetime or ALL_TIME)
 
 
+def node_in(entry: Entry | None) -> Node | None:
+    return entry.node if entry else None
+
+
 class Library:
     """All the entries of one environment, for a question that looks up many."""
 
@@ -167,7 +171,7 @@ def state_table_name(full_name: str) -> str:
 
 
 def describe(run: ModelRun) -> Description:
-    model, node = run.model, node_of(run.model, run.graph)
+    model, node = run.model, run.node
     target, chunking, contract = model.target, model.chunking, model.contract or Contract()
     gated = [source for source in model.upstream if source.contract]
     ungated = [read for read in node.reads if not read.declared]

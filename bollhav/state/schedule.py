@@ -13,7 +13,6 @@ from bollhav.definition.dialect import TableName, digest
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
 from bollhav.planning.owed import Changes, Progress, Row, Status, changes_for, cut_anew
 from bollhav.planning.queries import is_snapshot
-from bollhav.planning.reads import lifetime_of
 from bollhav.planning.run import ModelRun
 from bollhav.state.library import Entry, describe, state_table_name
 from bollhav.state.store import StateStore
@@ -47,13 +46,15 @@ class Schedule:
         self._survey = self.table.survey(self.entry) if self.table else Survey(Progress())
         self.progress = self._survey.progress
         self._requests: list[Row] = []
+        self.is_settled = self._survey.highest_status == Status.APPLIED.value
+        """Whether every row is applied, as far as this run has seen and done."""
 
     def has_applied(self) -> bool:
         return bool(self.table and self.table.rows([Status.APPLIED], limit=1))
 
     def requests(self) -> Iterator[Request]:
         is_format_1 = self.progress.trusted is None and bool(self.entry and self.entry.ours)
-        if self.table and (self._survey.has_requests or is_format_1):
+        if self.table and (self._survey.highest_status >= Status.PENDING.value or is_format_1):
             self._requests = self.table.requests(with_reloads=is_format_1)
         windows = defaultdict(list)
         for row in self._requests:
@@ -80,6 +81,7 @@ class Schedule:
             if changes.progress == self.entry.progress and not changes.recut:
                 return self.table
 
+        self.is_settled = False
         with store.backend.transaction(model_lock(store, self._name)):
             entry = store.entry(self._name)
             place = (entry and entry.table) or TableName(store.schema, state_table_name(self._name))
@@ -88,7 +90,7 @@ class Schedule:
             survey = table.survey(entry)
             if not is_registered(entry):
                 store.register(self._name, place, description, snapshot=is_snapshot(run))
-                if run.calendar and table.remove_open_outside(lifetime_of(run.model)):
+                if run.calendar and table.remove_open_outside(run.node.lifetime):
                     survey = table.survey(entry, in_full=True)
             changes = changes_after(survey)
             if not changes.clear and table.has_rows_among(changes.fill & Spans([survey.progress.filled.hull])):

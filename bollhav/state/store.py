@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from datetime import datetime
-from functools import cache
 from typing import Any
 from uuid import UUID
 
@@ -14,7 +13,6 @@ from bollhav.definition.target import with_suffix
 from bollhav.errors import StateError, did_you_mean
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
 from bollhav.planning.owed import Progress
-from bollhav.planning.reads import Find, Node
 from bollhav.postgres.backend import PostgresBackend
 from bollhav.postgres.connection import shares_sessions
 from bollhav.postgres.named_sql import named_statements
@@ -87,16 +85,6 @@ class StateStore:
     def find(self, name: str) -> Entry | None:
         """The model that a name means, where the name may leave out the catalog."""
         return self.entry(name) or (self.entry(found) if (found := NameIndex(self.names()).find(name)) else None)
-
-    def finder(self) -> Find:
-        """Returns a function that finds a model's node in the library. It asks once for each name."""
-
-        @cache
-        def find(name: str) -> Node | None:
-            entry = self.find(name)
-            return entry.node if entry else None
-
-        return find
 
     def names(self) -> list[str]:
         return [name for (name,) in self._run("names")] if self.exists() else []

@@ -53,7 +53,7 @@ class Survey:
     progress: Progress
     disturbed: bool = False  # something other than our own runs has touched the rows
     rows_deleted: int = 0
-    has_requests: bool = False
+    highest_status: str = Status.APPLIED.value
 
 
 class StateTable:
@@ -83,7 +83,8 @@ class StateTable:
 
     def survey(self, entry: Entry | None, *, in_full: bool = False) -> Survey:
         """Returns the recorded progress where it can be trusted, else what the rows themselves say."""
-        [(first, last, has_unit, deleted, has_requests)] = self.run("fingerprint", self.quoted)
+        [(first, last, has_unit, deleted, highest)] = self.run("fingerprint", self.quoted)
+        highest = highest or Status.APPLIED.value
         progress = replace(entry.progress, grid=entry.recorded_grid) if entry else Progress()
         spans = list(progress.filled)
         if spans and spans[0] != ALL_TIME:
@@ -91,9 +92,9 @@ class StateTable:
         else:
             ends_agree = has_unit == bool(spans) and first is None
         if entry and entry.ours and ends_agree and deleted == entry.rows_deleted and not in_full:
-            return Survey(progress, False, deleted, has_requests)
+            return Survey(progress, False, deleted, highest)
         filled = self.coverage(*Status)
-        return Survey(replace(progress, filled=filled), bool(filled), deleted, has_requests)
+        return Survey(replace(progress, filled=filled), bool(filled), deleted, highest)
 
     def coverage(self, *statuses: Status) -> Spans:
         return self._coverage(ALL_TIME, statuses, "true")

@@ -4,9 +4,10 @@
 
 -- name: fingerprint
 -- Cheap signs of rows deleted behind our back, which would otherwise be windows that nobody owes.
+-- The statuses sort as applied, blocked, error, pending, running, so the highest tells which ones there cannot be.
 SELECT min(since), max(since), EXISTS (SELECT FROM {table} WHERE since IS NULL),
        pg_stat_get_tuples_deleted($1::text::regclass),
-       EXISTS (SELECT FROM {table} WHERE status = 'pending' AND applied_at IS NOT NULL)
+       max(status)
 FROM {table}
 
 -- name: coverage

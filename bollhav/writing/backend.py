@@ -87,6 +87,10 @@ class Backend(ABC):
     @abstractmethod
     def rows(self, sql: str) -> list[tuple[Any, ...]]: ...
 
+    def rows_for(self, sql: str, value: str) -> list[tuple[Any, ...]]:
+        """Runs a query in which the last `$1` stands for a text, so that the server may keep its plan for others."""
+        return self.rows(self.dialect.text(value).join(sql.rsplit("$1", 1)))
+
     @abstractmethod
     def begin(self, lock: str | None = None) -> None:
         """Starts a transaction that only `commit` can commit, holding `lock` if one is named."""

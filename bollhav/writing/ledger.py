@@ -197,8 +197,8 @@ class Ledger:
         rivals = [f"kind = '{Kind.LANDED}' AND {overlap}" for overlap in overlaps]
         rivals += [f"kind = '{Kind.RAN}' AND load_key = '{entry.load}'" for entry in entries if entry.kind is Kind.RAN]
         # SQL has no portable way to raise an error, but the column refuses the NULL that this gives for a rival.
-        rival = f"MAX(CASE WHEN number > {seen} AND ({' OR '.join(rivals) or '1 = 0'}) THEN 1 END)"
-        number = f"SELECT CASE WHEN {rival} IS NULL THEN MAX(number) + 1 END {self._mine} AND number >= {seen}"
+        count = f"SUM(CASE WHEN number > {seen} AND ({' OR '.join(rivals) or '1 = 0'}) THEN 1 ELSE 0 END)"
+        number = f"SELECT CASE WHEN {count} = 0 THEN MAX(number) + 1 END {self._mine} AND number >= {seen}"
         return f"{self._backend.lock_sql(self._lock)}; {self._insert_sql(entries, f'({number})')}"
 
     def add(self, decide: Callable[[Contents], Sequence[Entry]]) -> None:
@@ -266,7 +266,9 @@ class Ledger:
     def _select(self, condition: str) -> list[Entry]:
         if self._connection is None or not self._connection.has_table(self._name):
             return []
-        rows = self._backend.rows(f"SELECT {_COLUMNS}, number {self._mine} AND {condition}")
+        rows = self._backend.rows_for(
+            f"SELECT {_COLUMNS}, number FROM {self._table} WHERE target = $1 AND {condition}", self._key
+        )
         return [
             Entry(Kind(kind), TZInterval(from_micros(since), from_micros(until)), load, seen, from_micros(as_of), *rest)
             for kind, since, until, load, seen, as_of, *rest in rows

@@ -389,3 +389,13 @@ def test_an_idle_tick_of_a_follower_costs_the_same_however_long_the_history(dw, 
         return traffic(lambda: dw.load(*models, now=day(3, 1)))
 
     assert cost("short", 100) == cost("long", 10_000)
+
+
+def test_another_project_with_no_state_at_all_is_waited_for_and_followed_by_its_ledger(dw):
+    raw, mart = model("raw", target=REPLACES, state=None), summing("mart", "raw", state=None)
+    dw.load(raw, now=day(2))
+    assert dw.run(mart)["dw.s.mart"].blocked == 1
+    dw.load(mart, now=day(2))
+    dw.load(model("raw", target=REPLACES, state=None, read=giving(5)), since=day(1))
+    dw.load(mart)
+    assert numbers(dw, "mart") == [5, 5]

@@ -417,3 +417,13 @@ def test_one_transaction_lands_a_list_of_windows_or_none(any_dw):
     any_dw.load(model(), using=all_at_once)
     assert any_dw.sql("SELECT count(*), count(DISTINCT xmin::text) FROM s.t") == [(3, 1)]
     assert (any_dw.state(), any_dw.load(model(), using=api.run).totals()["applied"]) == (["applied"] * 3, 0)
+
+
+def test_an_append_that_is_overtaken_by_a_later_window_and_a_second_worker_is_not_owed_again(any_dw):
+    def overtaken(run, interval):
+        for _ in range(2):
+            Warehouse(*any_dw.dsns.values()).load(model(target=PLAIN))
+        return one_row(run, interval)
+
+    any_dw.load(model(target=PLAIN, read=overtaken), now=day(1))
+    assert (any_dw.load(model(target=PLAIN)).totals()["applied"], any_dw.loaded()) == (0, first(3))
