@@ -4,10 +4,19 @@ import re
 from urllib.parse import quote, quote_plus
 
 _MAX_CHARACTERS = 20_000
-_IN_A_DSN = re.compile(
-    r"(://[^\s:/@]{0,200}:)\S{1,500}(?=@)|(\b(?:password|pwd)\s?=\s?)('(?:[^'\\]|\\.)*'|\{[^}]*\}|[^\s;&]+)",
-    re.IGNORECASE,
-)
+_NAME = r"(?:pass(?:word|wd)|pwd|secret|token|api[_-]?key|access[_-]?key|account[_-]?key|signature|\bsig)"
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+# In each, the first group is what announces a secret, and the rest of the match is the secret.
+_SECRETS = [
+    re.compile(pattern, re.IGNORECASE)
+    for pattern in (
+        r"(://[^\s:/@]{0,200}:)\S{1,500}(?=@)",  # a URL's password
+        r"(https?://)[^\s:/@]{1,500}(?=@)",  # a token in place of a URL's user
+        rf"({_NAME}\s?=\s?)(?:{_QUOTED}|\{{[^}}]*\}}|[^\s;&]+)",  # a DSN's, a query string's or a variable's
+        rf"""({_NAME}['"]\s?:\s?)(?:{_QUOTED})""",  # a dict's or JSON's
+        r"(\bBearer |\bAuthorization['\"]?: ['\"]?(?:Basic|Token) )[\w.~+/=-]{6,}",
+    )
+]
 _passwords: set[str] = set()
 
 
@@ -18,11 +27,20 @@ def remember(password: str | None) -> None:
 
 
 def printable(text: str) -> str:
-    """The text with no password, no character that Postgres refuses, and at most a few pages long."""
+    """Returns the text with no password or token, no character that Postgres refuses, and at most a few pages."""
+    if len(text) > _MAX_CHARACTERS:
+        # More is masked than is kept, so that no secret is cut in two first.
+        half = _MAX_CHARACTERS // 2
+        head, tail = _masked(text[:_MAX_CHARACTERS])[:half], _masked(text[-_MAX_CHARACTERS:])[-half:]
+        text = f"{head}\n[{len(text) - 2 * half:,} characters cut]\n{tail}"
+    else:
+        text = _masked(text)
+    return text.replace("\0", "\\x00").encode(errors="backslashreplace").decode()
+
+
+def _masked(text: str) -> str:
     for password in sorted(_passwords, key=len, reverse=True):
         text = text.replace(password, "***")
-    text = _IN_A_DSN.sub(lambda match: f"{match[1] or match[2]}***", text)
-    if len(text) > _MAX_CHARACTERS:
-        half = _MAX_CHARACTERS // 2
-        text = f"{text[:half]}\n[{len(text) - 2 * half:,} characters cut]\n{text[-half:]}"
-    return text.replace("\0", "\\x00").encode(errors="backslashreplace").decode()
+    for secret in _SECRETS:
+        text = secret.sub(r"\1***", text)
+    return text
