@@ -12,7 +12,7 @@ from uuid import uuid4
 from bollhav.definition.dialect import Database, TableName, digest
 from bollhav.definition.target import Column, Staging
 from bollhav.errors import TargetError
-from bollhav.mssql import catalog
+from bollhav.mssql import catalog, comparing
 from bollhav.mssql.driver import Driver, Rows
 from bollhav.mssql.queries import insert_query
 from bollhav.mssql.types import sent_as, value_type
@@ -272,6 +272,14 @@ class MssqlBackend(Backend):
             for it in columns
         ]
         self.execute(f"CREATE TABLE {self.dialect.table(table)} ({', '.join(parts)})")
+
+    def seconds_sql(self, value: str, kind: ValueType) -> str:
+        return comparing.seconds_sql(value, kind)
+
+    def changed_rows_sql(
+        self, table: TableName, stage: TableName, columns: Sequence[LiveColumn], key: Sequence[str], rows: int
+    ) -> str:
+        return comparing.changed_rows_sql(self.dialect, table, stage, columns, key)
 
     def upsert(
         self, table: TableName, stage: TableName, columns: Sequence[LiveColumn], key: Sequence[str], rows: int

@@ -19,6 +19,7 @@ from bollhav.definition.target import Column, Staging
 from bollhav.errors import TargetError
 from bollhav.postgres import upserts
 from bollhav.postgres.connection import settle
+from bollhav.postgres.key_log import PostgresKeyLog
 from bollhav.postgres.named_sql import named_statements
 from bollhav.postgres.queries import insert_query, set_zone_sql
 from bollhav.postgres.types import value_type
@@ -29,6 +30,7 @@ from bollhav.writing.tables import SANDBOX_MARK
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from bollhav.writing.changed_times import ChangedTimes
     from bollhav.writing.partition import Partition
 
 _SQL = named_statements(__package__, "catalog.sql")
@@ -52,6 +54,8 @@ def lock_key(*parts: object) -> int:
 class PostgresBackend(Backend):
     database = Database.POSTGRES
     guards_partition = True
+    skips_unchanged_rows = True
+    subquery_fence = " OFFSET 0"
     conn: psycopg.Connection[Any]
 
     def __init__(self, conn: Any) -> None:
@@ -88,7 +92,10 @@ class PostgresBackend(Backend):
         return self._cursor.execute(sql.encode(self.conn.info.encoding), prepare=False).rowcount
 
     def rows(self, sql: str) -> list[tuple[Any, ...]]:
-        return self._cursor.execute(sql.encode(self.conn.info.encoding), prepare=False).fetchall()
+        cursor = self._cursor.execute(sql.encode(self.conn.info.encoding), prepare=False)
+        while cursor.nextset():
+            pass
+        return cursor.fetchall()
 
     def bound(self, sql: str, *values: object) -> list[tuple[Any, ...]]:
         """Runs a statement whose values are `$1`, `$2` ..., and returns its rows, if it has any."""
@@ -129,6 +136,10 @@ class PostgresBackend(Backend):
 
     def lock_sql(self, name: str) -> str:
         return f"SELECT pg_advisory_xact_lock({lock_key(name)})"
+
+    def try_lock(self, name: str) -> bool:
+        """Takes the lock of `lock_sql` if it is free, and returns whether it was."""
+        return bool(self.rows(f"SELECT pg_try_advisory_xact_lock({lock_key(name)})")[0][0])
 
     def clock(self) -> datetime:
         now: datetime = self.bound("SELECT clock_timestamp()")[0][0]
@@ -210,12 +221,18 @@ class PostgresBackend(Backend):
         copy_rows(self.conn, self.dialect.table(table), columns, rows, model=model, first_row=first_row)
 
     def insert_query(self, table: TableName, columns: Sequence[LiveColumn], query: str, tz: tzinfo) -> int:
-        return insert_query(self, table, columns, query, tz, None)
+        return insert_query(self, table, columns, query, tz, None, None)
 
     def insert_query_within(
-        self, table: TableName, columns: Sequence[LiveColumn], query: str, tz: tzinfo, partition: Partition | None
+        self,
+        table: TableName,
+        columns: Sequence[LiveColumn],
+        query: str,
+        tz: tzinfo,
+        partition: Partition | None,
+        times: ChangedTimes | None,
     ) -> int:
-        return insert_query(self, table, columns, query, tz, partition)
+        return insert_query(self, table, columns, query, tz, partition, times)
 
     def stream(self, query: Any, params: Any, size: int) -> Iterator[pa.Table]:
         from bollhav.postgres.stream import stream_rows
@@ -252,15 +269,30 @@ class PostgresBackend(Backend):
             self._temporary.pop(stage, None)
             super().drop_stage(stage, rows)
 
+    def seconds_sql(self, value: str, kind: ValueType) -> str:
+        finite = f"least(greatest({value}, '0001-01-01'), '9999-12-31')"
+        return f"floor(date_part('epoch', {finite}))::bigint"
+
+    def key_log(self, table: TableName, key: Sequence[LiveColumn]) -> PostgresKeyLog:
+        return PostgresKeyLog(self, table, key)
+
+    def prepare_to_join(self, stage: TableName, key: Sequence[str], rows: int) -> None:
+        upserts.prepare_to_join(self, stage, key, rows)
+
+    def changed_rows_sql(
+        self, table: TableName, stage: TableName, columns: Sequence[LiveColumn], key: Sequence[str], rows: int
+    ) -> str:
+        return upserts.changed_rows_sql(self, table, stage, columns, key, rows)
+
     def upsert(
         self, table: TableName, stage: TableName, columns: Sequence[LiveColumn], key: Sequence[str], rows: int
     ) -> None:
         upserts.upsert(self, table, stage, columns, key, rows)
 
     def load_if_new(
-        self, table: TableName, key: Sequence[LiveColumn], rows: pa.Table, load: Callable[[], None]
+        self, table: TableName, key: Sequence[LiveColumn], rows: pa.Table, load: Callable[[], None], lock: str | None
     ) -> bool:
-        return upserts.load_if_new(self, table, key, rows, load)
+        return upserts.load_if_new(self, table, key, rows, load, lock)
 
     @contextmanager
     def in_zone(self, tz: tzinfo) -> Iterator[None]:

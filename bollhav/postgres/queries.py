@@ -16,6 +16,7 @@ from bollhav.writing.backend import missing_from_query, unfit_in_query
 
 if TYPE_CHECKING:
     from bollhav.postgres.backend import PostgresBackend
+    from bollhav.writing.changed_times import ChangedTimes
     from bollhav.writing.partition import Partition
 
 _NUMBERS = (Kind.INTEGER, Kind.FLOAT, Kind.DECIMAL)
@@ -31,6 +32,7 @@ def insert_query(
     query: str,
     tz: tzinfo,
     partition: Partition | None,
+    times: ChangedTimes | None,
 ) -> int:
     """Inserts a query's rows. The statement fails on a value that does not fit, or that is outside the partition."""
     source = f"(\n{_CLOSING_SEMICOLON.sub('', query)}\n) AS source"
@@ -46,10 +48,12 @@ def insert_query(
             value = f"CASE WHEN {partition.condition(f'({value})')} THEN {value} ELSE {refuse} END"
         values.append(value)
     names = backend.names([column.name for column in columns])
+    insert = f"INSERT INTO {backend.dialect.table(table)} ({names}) SELECT {', '.join(values)} FROM {source}"
     try:
-        return backend.execute(
-            f"INSERT INTO {backend.dialect.table(table)} ({names}) SELECT {', '.join(values)} FROM {source}"
-        )
+        if times is None:
+            return backend.execute(insert)
+        returned = backend.names([column.name for column in times.columns])
+        return times.add_rows("z_bollhav_new", with_clause=f"WITH z_bollhav_new AS ({insert} RETURNING {returned}) ")
     except errors.UndefinedObject as error:
         if not (refusal := _REFUSAL.search(error.diag.message_primary or "")):
             raise

@@ -25,6 +25,33 @@ _ROOM_TO_JOIN = "SELECT set_config(name, '128MB', true) FROM pg_settings WHERE n
 _ORDERED = (Kind.INTEGER, Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMPTZ, Kind.TEXT, Kind.DECIMAL)
 
 
+def prepare_to_join(backend: PostgresBackend, stage: TableName, key: Sequence[str], rows: int) -> None:
+    if rows >= _MANY_ROWS:
+        backend.execute(f"{_ROOM_TO_JOIN}; ANALYZE {backend.dialect.table(stage)} ({backend.names(key)})")
+
+
+def changed_rows_sql(
+    backend: PostgresBackend,
+    table: TableName,
+    stage: TableName,
+    columns: Sequence[LiveColumn],
+    key: Sequence[str],
+    rows: int,
+) -> str:
+    target, source, names = backend.dialect.table(table), backend.dialect.table(stage), backend.names
+    same_key = f"({names(key, 'present.')}) = ({names(key, 'incoming.')})"
+    present = f"{target} AS present ON {same_key}"
+    if rows < _MANY_ROWS:  # such a stage has no statistics, and the planner might read the whole target for it
+        present = f"LATERAL (SELECT * FROM {target} AS present WHERE {same_key} OFFSET 0) AS present ON true"
+    differs = _differs(backend, [column.name for column in columns if column.name not in key], "incoming.")
+    return f"{source} AS incoming LEFT JOIN {present} WHERE ({names(key[:1], 'present.')} IS NULL OR {differs})"
+
+
+def _differs(backend: PostgresBackend, columns: Sequence[str], staged: str) -> str:
+    # Rows are compared by their bytes, which works for types that have no `=`.
+    return f"record_image_ne(ROW({backend.names(columns, 'present.')}), ROW({backend.names(columns, staged)}))"
+
+
 def upsert(
     backend: PostgresBackend,
     table: TableName,
@@ -36,11 +63,10 @@ def upsert(
     target, source, names = backend.dialect.table(table), backend.dialect.table(stage), backend.names
     every = [column.name for column in columns]
     others = [name for name in every if name not in key]
-    # Rows are compared by their bytes, which works for types that have no `=`.
-    differs = f"record_image_ne(ROW({names(others, 'present.')}), ROW({names(others, 'excluded.')}))"
+    differs = _differs(backend, others, "excluded.")
     update = f"UPDATE SET ({names(others)}) = ROW({names(others, 'excluded.')})"
     merge = (
-        f"{_ROOM_TO_JOIN}; ANALYZE {source} ({names(key)}); MERGE INTO {target} AS present USING {source} AS excluded "
+        f"MERGE INTO {target} AS present USING {source} AS excluded "
         f"ON ({names(key, 'present.')}) = ({names(key, 'excluded.')}) "
         + f"WHEN MATCHED AND {differs} THEN {update} " * bool(others)
         + f"WHEN NOT MATCHED THEN INSERT ({names(every)}) VALUES ({names(every, 'excluded.')})"
@@ -54,7 +80,12 @@ def upsert(
 
 
 def load_if_new(
-    backend: PostgresBackend, table: TableName, key: Sequence[LiveColumn], rows: pa.Table, load: Callable[[], None]
+    backend: PostgresBackend,
+    table: TableName,
+    key: Sequence[LiveColumn],
+    rows: pa.Table,
+    load: Callable[[], None],
+    lock: str | None,
 ) -> bool:
     """Loads the rows straight into the table where it has none in the range of their keys."""
     ordered = [column for column in key if column.type.kind in _ORDERED]
@@ -69,7 +100,9 @@ def load_if_new(
     )
     if backend.bound(f"SELECT 1 FROM {backend.dialect.table(table)} WHERE {within} LIMIT 1", *extremes):
         return False
-    return are_distinct(rows, [column.name for column in key]) and _unless_a_key_is_taken(backend, load)
+    if not are_distinct(rows, [column.name for column in key]):
+        return False
+    return (lock is None or backend.try_lock(lock)) and _unless_a_key_is_taken(backend, load)
 
 
 def _unless_a_key_is_taken(backend: PostgresBackend, attempt: Callable[[], object]) -> bool:

@@ -15,10 +15,12 @@ from bollhav.definition.dialect import DIALECTS, Database, TableName
 from bollhav.definition.target import Column, Index, Staging
 from bollhav.errors import DataError, TargetError, did_you_mean
 from bollhav.values.types import LiveColumn, ValueType
+from bollhav.writing.key_log import KeyLog
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
+    from bollhav.writing.changed_times import ChangedTimes
     from bollhav.writing.partition import Partition
 
 ARRIVAL = "z_bollhav_arrival"  # a staging table's column that numbers its rows as they came
@@ -67,6 +69,8 @@ class Backend(ABC):
     database: ClassVar[Database]
     indexes_partition_column = False  # whether `create_table` always does so itself
     guards_partition = False  # whether `insert_query_within` may write the target itself, and needs no staging table
+    skips_unchanged_rows = False  # whether `upsert` writes only the rows of `changed_rows_sql`
+    subquery_fence = ""  # ends a subquery that the planner is to run as it stands
 
     def __init__(self, conn: Any) -> None:
         self.conn = conn
@@ -85,7 +89,8 @@ class Backend(ABC):
         """Runs a statement, and returns the number of rows that it changed."""
 
     @abstractmethod
-    def rows(self, sql: str) -> list[tuple[Any, ...]]: ...
+    def rows(self, sql: str) -> list[tuple[Any, ...]]:
+        """Runs statements, and returns the rows of the last."""
 
     @abstractmethod
     def begin(self, lock: str | None = None) -> None:
@@ -232,9 +237,18 @@ class Backend(ABC):
         """Inserts a SELECT's rows by column name, exactly or not at all. Zoneless times are read in `tz`."""
 
     def insert_query_within(
-        self, table: TableName, columns: Sequence[LiveColumn], query: str, tz: tzinfo, partition: Partition | None
+        self,
+        table: TableName,
+        columns: Sequence[LiveColumn],
+        query: str,
+        tz: tzinfo,
+        partition: Partition | None,
+        times: ChangedTimes | None,
     ) -> int:
-        """Does `insert_query`, and refuses rows outside the partition. It looks for them in all of `table`."""
+        """Does `insert_query`, and refuses rows outside the partition. It looks for them in all of `table`.
+
+        Only a backend that `guards_partition` is given `times`, to which it adds the rows.
+        """
         count = self.insert_query(table, columns, query, tz)
         if partition:
             column = self.dialect.quote(partition.column.name)
@@ -270,15 +284,37 @@ class Backend(ABC):
         self.execute(f"DROP TABLE {self.dialect.table(stage)}")
 
     @abstractmethod
+    def seconds_sql(self, value: str, kind: ValueType) -> str:
+        """Returns a date or timestamp as whole seconds since 1970: by UTC if it is an instant, else as it stands."""
+
+    def key_log(self, table: TableName, key: Sequence[LiveColumn]) -> KeyLog:
+        return KeyLog(self, table, key)
+
+    def prepare_to_join(self, stage: TableName, key: Sequence[str], rows: int) -> None:  # noqa: B027
+        """Called before a staging table of about that many rows is compared with its target or merged into it."""
+
+    @abstractmethod
+    def changed_rows_sql(
+        self, table: TableName, stage: TableName, columns: Sequence[LiveColumn], key: Sequence[str], rows: int
+    ) -> str:
+        """Returns what follows FROM in a query of the rows that `upsert` would add or change. It can take an AND.
+
+        The staged row is `incoming`. The table's is `present`, which is all NULL where the key is new.
+        """
+
+    @abstractmethod
     def upsert(
         self, table: TableName, stage: TableName, columns: Sequence[LiveColumn], key: Sequence[str], rows: int
     ) -> None:
         """Updates and adds from a staging table of about that many rows, in which no key is NULL or repeated."""
 
     def load_if_new(
-        self, table: TableName, key: Sequence[LiveColumn], rows: pa.Table, load: Callable[[], None]
+        self, table: TableName, key: Sequence[LiveColumn], rows: pa.Table, load: Callable[[], None], lock: str | None
     ) -> bool:
-        """A short cut for an upsert: calls `load` if every key is new. False means that nothing was done."""
+        """A short cut for an upsert: calls `load` if every key is new, and it can take `lock` without waiting.
+
+        False means that no row was written.
+        """
         return False
 
     def in_zone(self, tz: tzinfo) -> AbstractContextManager[None]:

@@ -12,8 +12,9 @@ from bollhav.errors import DefinitionError, TargetError
 from bollhav.intervals import TZInterval
 from bollhav.values.types import LiveColumn
 from bollhav.writing.backend import Backend, LiveTable
+from bollhav.writing.key_log import KeyLog
 from bollhav.writing.partition import Partition
-from bollhav.writing.tables import create_table, describe_target
+from bollhav.writing.tables import create_table, ddl_lock, describe_target
 
 _WINDOWS_IN_A_CASE = 256  # SQL Server nests CASE at most ten deep
 
@@ -47,6 +48,33 @@ class Destination:
         needs_value = {column.name for column in self.target.columns if not column.nullable or column.name in self.key}
         names = [column.name for column in self.target.columns] or list(live)
         return [replace(live[name], nullable=False) if name in needs_value else live[name] for name in names]
+
+    @cached_property
+    def key_columns(self) -> Sequence[LiveColumn]:
+        return [column for column in self.columns if column.name in self.key]
+
+    @cached_property
+    def key_log(self) -> KeyLog | None:
+        """The record of which window wrote which key. Only an upsert table with windows has one."""
+        if self.model.write_mode is WriteMode.UPSERT_NO_DELETE and self.model.batching:
+            return self.backend.key_log(self.table, self.key_columns)
+        return None
+
+    def open_key_log(self, *, table_is_new: bool) -> None:
+        """Creates the key log if the table needs one and has none. Call it outside a transaction."""
+        backend, log = self.backend, self.key_log
+        if log is None:
+            return
+
+        def create() -> None:
+            with backend.transaction(ddl_lock(self.table.schema)):
+                if backend.describe(log.table) is None:
+                    log.create()
+
+        if not backend.has_table(log.table):
+            backend.retry_on_conflict(create)
+        elif table_is_new:
+            backend.retry_on_conflict(log.forget_if_emptied)
 
     def partition(self, window: TZInterval) -> Partition:
         declared = self.target.window_column
@@ -99,3 +127,5 @@ class Destination:
             self.backend.execute(f"TRUNCATE TABLE {self.quoted}")
         elif self._known:
             self.delete()
+        if self.key_log:
+            self.key_log.forget_if_emptied()

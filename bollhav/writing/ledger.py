@@ -27,13 +27,13 @@ from contextlib import nullcontext
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from functools import cached_property
-from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
 from bollhav.definition.dialect import TableName, digest
 from bollhav.definition.target import Target
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
+from bollhav.intervals.bridging import bridged
 from bollhav.intervals.interval import from_micros, to_micros
 from bollhav.writing.backend import Backend
 from bollhav.writing.tables import ddl_lock, ensure_schema
@@ -43,9 +43,10 @@ ON_TRUST = "trust"  # the `load` of windows that the ledger did not see land
 
 _SLACK = 8  # entries that may pile up before they are merged
 _REQUESTS_KEPT = 32
-_CHANGES_KEPT = 512
+_CHANGES_KEPT = 2048  # as they are
+_SPANS_IN_AN_AGE = 256
 _RUNS_KEPT = timedelta(days=400)
-_ROWS_IN_A_STATEMENT = 1000  # SQL Server's limit
+_ROWS_IN_A_STATEMENT = 1000
 _COLUMNS = "kind, since_us, until_us, load_key, seen, as_of_us, row_count"
 
 
@@ -252,15 +253,13 @@ class Ledger:
 
     def _rewrite(self) -> None:
         merged = self.read().merged()
-        changes = self._select(f"kind = '{Kind.CHANGED}'")
-        outdated = f"kind <> '{Kind.CHANGED}'"
-        if len(changes) > 2 * _CHANGES_KEPT:
-            outdated = "1 = 1"
+        [(changes,)] = self._backend.rows(f"SELECT COUNT(*) {self._mine} AND kind = '{Kind.CHANGED}'")
+        outdated, coarse = f"kind <> '{Kind.CHANGED}'", []
+        if changes > 2 * _CHANGES_KEPT:
+            outdated, coarse = "1 = 1", _coarsened(self._select(f"kind = '{Kind.CHANGED}'"))
         expired = to_micros(datetime.now(UTC) - _RUNS_KEPT)
         self._backend.execute(f"DELETE {self._mine} AND {outdated} AND (kind <> '{Kind.RAN}' OR as_of_us < {expired})")
-        self._insert(merged)
-        if len(changes) > 2 * _CHANGES_KEPT:
-            self._insert(_coarsened(changes))
+        self._insert([*merged, *coarse])
         self.contents = Contents(merged)
 
     def _select(self, condition: str) -> list[Entry]:
@@ -278,12 +277,18 @@ class Ledger:
             self._backend.execute(self._insert_sql(in_order[first : first + _ROWS_IN_A_STATEMENT], None, first))
 
     def _insert_sql(self, entries: Sequence[Entry], number: str | None, first_place: int = 0) -> str:
+        """Returns an INSERT of the entries. `number` is SQL for one number that they all get instead of their own."""
         rows = ", ".join(
-            f"('{self._key}', {number or it.number}, {place}, '{it.kind}', {to_micros(it.span.start)}, "
-            f"{to_micros(it.span.end)}, '{it.load}', {it.seen}, {to_micros(it.as_of)}, {it.rows})"
+            f"({it.number}, {place}, '{it.kind}', {to_micros(it.span.start)}, {to_micros(it.span.end)}, "
+            f"'{it.load}', {it.seen}, {to_micros(it.as_of)}, {it.rows})"
             for place, it in enumerate(entries, first_place)
         )
-        return f"INSERT INTO {self._table} (target, number, place, {_COLUMNS}) VALUES {rows}"
+        # As a subquery, VALUES may have more than SQL Server's 1,000 rows.
+        return (
+            f"INSERT INTO {self._table} (target, number, place, {_COLUMNS}) "
+            f"SELECT '{self._key}', {number or 'own_number'}, place, {_COLUMNS} "
+            f"FROM (VALUES {rows}) AS entries (own_number, place, {_COLUMNS})"
+        )
 
     def create_table(self) -> None:
         """Creates the schema's table of entries, if it is missing. Call it outside a transaction."""
@@ -306,12 +311,18 @@ class Ledger:
 
 
 def _coarsened(changes: Sequence[Entry]) -> list[Entry]:
-    """Returns the newest changes as they are, and one span for each column that covers all the older ones.
+    """Returns the newest changes as they are, and the older ones merged by ages that double in length.
 
     A reader that is so far behind loads more than it had to, and never less.
     """
-    in_order = sorted(changes, key=attrgetter("number"))
-    old, new = in_order[:-_CHANGES_KEPT], in_order[-_CHANGES_KEPT:]
-    by_column = groupby(sorted(old, key=attrgetter("load")), key=attrgetter("load"))
-    hulls = {column: Spans(entry.span for entry in entries).hull for column, entries in by_column}
-    return [Entry(Kind.CHANGED, hull, column, number=old[-1].number) for column, hull in hulls.items() if hull] + new
+    newest_first = sorted(changes, key=attrgetter("number"), reverse=True)
+    kept, older, length = newest_first[:_CHANGES_KEPT], newest_first[_CHANGES_KEPT:], 2 * _SPANS_IN_AN_AGE
+    while older:
+        age, older, length = older[:length], older[length:], 2 * length
+        columns = {entry.load for entry in age}
+        for column in columns:
+            spans = [entry.span for entry in age if entry.load == column]
+            starts, ends = [to_micros(it.start) for it in spans], [to_micros(it.end) for it in spans]
+            for start, end in bridged(starts, ends, most=max(1, _SPANS_IN_AN_AGE // len(columns))):
+                kept.append(age[0]._replace(span=TZInterval(from_micros(start), from_micros(end)), load=column))
+    return kept

@@ -49,6 +49,8 @@ def open_table(
     ensured = ensure_table(backend, model, live, on_create=lambda: ledger.add(_forgetting))
     if live is None:
         ledger.read()  # another worker may have been the one to create it
+    if ensured:
+        Destination(backend, model, ensured).open_key_log(table_is_new=live is None)
     return ensured
 
 

@@ -1,5 +1,6 @@
 """The `write` of a hand-written pipeline, which finds the window that is running."""
 
+import logging
 from collections.abc import Callable
 from datetime import datetime
 from typing import Any
@@ -51,12 +52,17 @@ def _write_alone(backend: Backend, run: ModelRun, frames: object, window: TZInte
         ledger = Ledger(backend, target)
         ledger.read()
         live = open_table(backend, run, ledger, describe_target(backend, target))
-        writer = Writer(Destination(backend, run.model, live), run, window or ALL_TIME, Contents())
+        destination = Destination(backend, run.model, live)
+        # Only an upsert is told what has landed, as the other modes would delete it.
+        writer = Writer(destination, run, window or ALL_TIME, ledger.contents if destination.key_log else Contents())
         with backend.transaction(f"rows {target.table}"):
             with writer.writing():
                 writer.write(frames, window)
             if window and run.calendar:
                 seen = ledger.contents.number
                 landed = Entry(Kind.LANDED, window, str(run.run_id), seen, run.now, writer.row_count)
-                backend.execute(ledger.landing_sql([landed, *ledger.contents.changes_in([window])], seen, guarded=()))
+                entries = [landed, *ledger.contents.changes_in([window]), *writer.changes]
+                backend.execute(ledger.landing_sql(entries, seen, guarded=()))
+        for warning in writer.warnings:
+            logging.getLogger("bollhav").warning("%s: %s", run.model.name, warning)
         ledger.tidy(landings=1)

@@ -31,6 +31,7 @@ class Stage:
         self.table = backend.create_stage(name, destination.columns, staging)
         self.quoted = backend.dialect.table(self.table)
         self.rows = 0
+        self.has_query_rows = False
         self._keys = DistinctKeys(destination.key)
 
     def received(self, rows: pa.Table) -> None:
@@ -42,6 +43,7 @@ class Stage:
     def received_query(self, rows: int) -> None:
         """Takes note of a query's rows, and refuses NULL keys, as `conform` does for a frame."""
         self.rows += rows
+        self.has_query_rows = True
         self._keys.certain = False
         for name in self._destination.key:
             query = f"SELECT COUNT(*) FROM {self.quoted} WHERE {self._backend.dialect.quote(name)} IS NULL"

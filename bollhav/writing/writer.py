@@ -34,7 +34,7 @@ class Writer:
         self.row_count = 0
         self.warnings: list[str] = []
         self.changes: list[Entry] = []
-        """For the ledger: the times outside the window to which rows that it has written or replaced belong."""
+        """For the ledger: the other times to which its rows belong, and the windows that must be loaded after it."""
         self._ledger, self.empties = ledger, empties
         self._stage: Stage | None = None
         self._broken_off: BaseException | None = None
@@ -70,6 +70,8 @@ class Writer:
         self._publish()
         if own_rows:
             self.warnings = run_checks(self.backend, self.run, self.window, own_rows)
+        self.changes += self.mode.finish(self.run, self.row_count)
+        self.warnings += self.mode.warnings
 
     def write(self, frames: object, named_window: TZInterval | None = None, *, pick_window: bool = False) -> None:
         """Writes frames. With `pick_window` they hold every window's rows, and only this one's are taken."""
@@ -88,14 +90,16 @@ class Writer:
         """Writes the rows of a SELECT that runs in the target database."""
         backend, destination = self.backend, self.destination
         with self._one_write(None):
-            partition = self.mode.partition
-            is_direct = self.mode.inserts_queries_directly and (partition is None or backend.guards_partition)
+            partition, times = self.mode.partition, self.mode.times
+            must_see_rows = partition is not None or bool(times.columns)
+            is_direct = self.mode.inserts_queries_directly and (backend.guards_partition or not must_see_rows)
             stage = None if is_direct and not self._stages_all else self._staged()
             if stage is None:
                 backend.hide_changes(destination.table)
             table = stage.table if stage else destination.table
+            watch = times if stage is None and times.columns else None
             try:
-                count = backend.insert_query_within(table, destination.columns, query, self.model.tz, partition)
+                count = backend.insert_query_within(table, destination.columns, query, self.model.tz, partition, watch)
             except DataError as error:
                 raise DataError(f"{self.model.name}: {str(error).removeprefix(f'{self.model.name}: ')}") from None
             self.row_count += count
@@ -129,6 +133,7 @@ class Writer:
         may_skip_stage = may_skip_stage and self.backend.loads_directly(destination.live, destination.columns)
         if not (may_skip_stage and self.mode.load(rows, partial(load_into, destination.table))):
             self._staged().received(rows)
+            self.mode.stages(rows)
             load_into(self._staged().table)
         self.row_count += rows.num_rows
 

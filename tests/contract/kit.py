@@ -99,9 +99,9 @@ class Database(kit.Warehouse):
         return self.backend.describe(TableName(schema, name))
 
     def tables(self, schema="s"):
-        """All but the ledger."""
+        """All but the ledger and the key logs."""
         query = f"SELECT TABLE_NAME FROM INFORMATION_SCHEMA.TABLES WHERE TABLE_SCHEMA = '{schema}'"
-        return {name for (name,) in self.sql(query)} - {"z_bollhav_ledger"}
+        return {name for (name,) in self.sql(query) if not name.startswith(("z_bollhav_ledger", "z_bollhav_keys_"))}
 
     def prepare(self, *statements):
         """Runs somebody else's DDL in a new schema `s`."""

@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-from bollhav.intervals import Spans, TZInterval
+from bollhav.intervals import ALL_TIME, Spans, TZInterval
+from bollhav.planning.run import ModelRun
 from bollhav.planning.windows import with_twins
+from bollhav.values.types import Kind
+from bollhav.writing.changed_times import ChangedTimes
 from bollhav.writing.destination import Destination
-from bollhav.writing.ledger import Contents
+from bollhav.writing.ledger import Contents, Entry
 from bollhav.writing.partition import Partition
 from bollhav.writing.stage import Stage
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+_TIMES = (Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMPTZ)
 
 
 class Mode:
@@ -26,6 +32,15 @@ class Mode:
         self.destination, self.window, self.ledger = destination, window, ledger
         self.partition: Partition | None = None
         """Where rows must belong to the window, the values that do."""
+        self.warnings: list[str] = []
+
+    @cached_property
+    def times(self) -> ChangedTimes:
+        """The times outside the window that the write touches, in each column that can hold such a time."""
+        columns = [column for column in self.destination.columns if column.type.kind in _TIMES]
+        if self.partition:
+            columns.remove(self.partition.column)
+        return ChangedTimes(self.destination, self.window, columns if self.window != ALL_TIME else [])
 
     def make_room(self) -> None:
         """Deletes the rows that this window's are to replace. It is not called where the table has been emptied."""
@@ -37,13 +52,24 @@ class Mode:
         """Puts a frame straight into the table by calling `bulk_load`. Returns False if it must be staged instead."""
         self.destination.backend.hide_changes(self.destination.table)
         bulk_load()
+        self.times.add_frame(rows)
         return True
+
+    def stages(self, rows: pa.Table) -> None:
+        """Is shown each frame that goes into the staging table."""
+        self.times.add_frame(rows)
 
     def publish(self, stage: Stage) -> None:
         """Moves a staging table's rows into the target."""
         backend = self.destination.backend
         names = backend.names([column.name for column in self.destination.columns])
         backend.execute(f"INSERT INTO {self.destination.quoted} ({names}) SELECT {names} FROM {stage.quoted}")
+        if stage.has_query_rows and self.times.columns:
+            self.times.add_rows(stage.quoted)
+
+    def finish(self, run: ModelRun, rows: int) -> list[Entry]:
+        """Is called once all of the window's `rows` are in the table. Returns what else the ledger must be told."""
+        return self.times.entries()
 
     def own_rows(self) -> str | None:
         """Returns a subquery of just this window's rows in the target, where they are quick to tell from others."""
@@ -52,7 +78,8 @@ class Mode:
     def _delete_window(self, partition: Partition, window: TZInterval) -> None:
         """Deletes the window's rows. Those that twins share go with the first twin, since all are owed together."""
         twins = Spans([with_twins(self.destination.model, window)]) - Spans([window])
-        if any(map(self.ledger.current.overlaps, twins)):
-            self.destination.delete(partition.condition_without_twins())
-        else:
-            self.destination.delete(partition.condition())
+        has_landed_twin = any(map(self.ledger.current.overlaps, twins))
+        condition = partition.condition_without_twins() if has_landed_twin else partition.condition()
+        if self.times.columns:
+            self.times.add_rows(f"{self.destination.quoted} WHERE {condition}")
+        self.destination.delete(condition)

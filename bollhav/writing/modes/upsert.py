@@ -1,10 +1,17 @@
-"""UPSERT_NO_DELETE: rows are merged on the key."""
+"""UPSERT_NO_DELETE: rows are merged on the key, and an earlier window's row never replaces a later window's."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
+from uuid import uuid4
 
+from bollhav.intervals import ALL_TIME, Spans, TZInterval
+from bollhav.planning.queries import is_snapshot
+from bollhav.planning.run import ModelRun
+from bollhav.writing.backend import ARRIVAL
+from bollhav.writing.destination import Destination
+from bollhav.writing.ledger import Contents, Entry, Ledger
 from bollhav.writing.modes.base import Mode
 from bollhav.writing.stage import Stage
 
@@ -13,13 +20,139 @@ if TYPE_CHECKING:
 
 
 class Upsert(Mode):
+    """The key log tells which rows are from later windows.
+
+    It does not know every window: not those from before it was begun, that were marked applied or that it has pruned,
+    nor the rest of a longer window of which this one is a part. If a row may have been from one of those, it is
+    replaced, and they are loaded again.
+    """
+
     inserts_queries_directly = False
 
+    def __init__(self, destination: Destination, window: TZInterval, ledger: Contents) -> None:
+        super().__init__(destination, window, ledger)
+        self._log = destination.key_log if window != ALL_TIME else None
+        self._is_logged = False
+        self._staged_times_are_inside = True
+        self._overwritten = Spans()  # the later time whose rows this window may have replaced
+
     def load(self, rows: pa.Table, bulk_load: Callable[[], None]) -> bool:
-        destination = self.destination
-        key = [column for column in destination.columns if column.name in destination.key]
-        return destination.backend.load_if_new(destination.table, key, rows, bulk_load)
+        destination, log = self.destination, self._log
+
+        def load_and_log() -> None:
+            if log:
+                log.forget_if_emptied()
+            bulk_load()
+            if log:
+                log.add_frame(self.window, rows)
+
+        lock = log.lock if log else None
+        if not destination.backend.load_if_new(destination.table, destination.key_columns, rows, load_and_log, lock):
+            return False
+        self._is_logged = True
+        self.times.add_frame(rows)
+        return True
+
+    def stages(self, rows: pa.Table) -> None:
+        self._staged_times_are_inside = self._staged_times_are_inside and self.times.are_inside(rows)
 
     def publish(self, stage: Stage) -> None:
+        destination, backend = self.destination, self.destination.backend
+        if not stage.rows:
+            return
+        backend.prepare_to_join(stage.table, destination.key, stage.rows)
+        if self._log:
+            self._keep_later_rows(stage)
+        if self._may_change_other_times(stage):
+            changed_rows = self._add_changed_times(stage)
+            if not changed_rows and backend.skips_unchanged_rows:
+                return
+        backend.upsert(destination.table, stage.table, destination.columns, destination.key, stage.rows)
+
+    def finish(self, run: ModelRun, rows: int) -> list[Entry]:
+        if self._log:
+            if not self._is_logged:
+                self._log.add_empty(self.window)
+            self._log.prune_now_and_then(rows)
+        return [*super().finish(run, rows), *self._ask_for_overwritten(run)]
+
+    def _keep_later_rows(self, stage: Stage) -> None:
+        """Logs the staged keys, and takes out of the stage those that a later window has written."""
+        log, window = self._log, self.window
+        assert log
+        has_later_keys = log.add_stage(window, stage.table, stage.rows)
+        self._is_logged = True
+        if not (has_later_keys or self._later_time(self.ledger)):
+            return
+        log.forget_if_emptied(keeping=window)
+        if has_later_keys and self._replaces_rows(stage):
+            log.hold_back(window, stage.table)
+        if not self._replaces_rows(stage):
+            return
+        unknown = self._later_time(self._ledger_now()) - log.after(window)
+        if unknown.hull:
+            self._hold_back_by_partition(stage, unknown.hull)
+            if self._replaces_rows(stage):
+                self._overwritten |= unknown
+
+    def _later_time(self, ledger: Contents) -> Spans:
+        """Returns the time after the window of which the table may have rows, and which is not owed anyway."""
+        held = ledger.current | ledger.inherited if ledger.inherited else ledger.current
+        after = TZInterval(self.window.end, ALL_TIME.end)
+        return held & Spans([after]) if held.overlaps(after) else Spans()
+
+    def _ledger_now(self) -> Contents:
+        return Ledger(self.destination.backend, self.destination.target).read()
+
+    def _changed_rows_sql(self, stage: Stage) -> str:
         destination = self.destination
-        destination.backend.upsert(destination.table, stage.table, destination.columns, destination.key, stage.rows)
+        return destination.backend.changed_rows_sql(
+            destination.table, stage.table, destination.columns, destination.key, stage.rows
+        )
+
+    def _replaces_rows(self, stage: Stage) -> bool:
+        backend = self.destination.backend
+        is_there = f"{backend.names(self.destination.key[:1], 'present.')} IS NOT NULL"
+        return bool(
+            backend.rows(f"SELECT 1 WHERE EXISTS (SELECT 1 FROM {self._changed_rows_sql(stage)} AND {is_there})")
+        )
+
+    def _hold_back_by_partition(self, stage: Stage, later: TZInterval) -> None:
+        """Takes out of the stage the rows that `partition_on` puts in this window, and the table's in a later one."""
+        destination = self.destination
+        if column := destination.target.window_column:
+            name = destination.backend.dialect.quote(column.name)
+            ours = destination.partition(self.window).condition(f"incoming.{name}")
+            theirs = destination.partition(later).condition(f"present.{name}")
+            older = f"SELECT incoming.{ARRIVAL} FROM {self._changed_rows_sql(stage)} AND {ours} AND {theirs}"
+            not_ours = destination.partition(self.window).condition(f"present.{name}")
+            destination.backend.execute(f"DELETE FROM {stage.quoted} WHERE {ARRIVAL} IN ({older} AND NOT ({not_ours}))")
+
+    def _ask_for_overwritten(self, run: ModelRun) -> list[Entry]:
+        """Returns the entries that have the later windows loaded again, and warns of all that may be overwritten."""
+        if not (self._overwritten and run.calendar):
+            return []
+        ledger, tz = self._ledger_now(), run.model.tz
+        # A table that is keyed by time may hold the past as it was, which a new load would destroy.
+        keeps_history = any(column.name in self.destination.key for column in self.times.columns) or is_snapshot(run)
+        asked = Spans() if keeps_history else self._overwritten & ledger.current
+        # What has never landed needs no warning if it is yet to come, in this run or when it is due.
+        to_come = Spans([run.window, TZInterval.between(run.calendar.horizon, ALL_TIME.end)]) - ledger.landed
+        doubt = "it has replaced rows that may be from later windows, whose keys are not on record"
+        if asked.hull:
+            self.warnings.append(f"{doubt}; the next run loads {asked.hull.astimezone(tz)} again")
+        if left := (self._overwritten - asked - to_come).hull:
+            self.warnings.append(f"{doubt}; if they can share keys with it, load {left.astimezone(tz)} again")
+        return ledger.ask(asked, uuid4().hex)
+
+    def _may_change_other_times(self, stage: Stage) -> bool:
+        if any(column.name not in self.destination.key for column in self.times.columns):
+            return True  # a row that is replaced may have any time there
+        return bool(self.times.columns) and (stage.has_query_rows or not self._staged_times_are_inside)
+
+    def _add_changed_times(self, stage: Stage) -> int:
+        """Adds the old and new times of the rows that the merge will add or change, and returns their number."""
+        quote, key = self.destination.backend.dialect.quote, self.destination.key
+        new = [(column, f"incoming.{quote(column.name)}") for column in self.times.columns]
+        old = [(column, f"present.{quote(column.name)}") for column in self.times.columns if column.name not in key]
+        return self.times.add_values([*new, *old], self._changed_rows_sql(stage))

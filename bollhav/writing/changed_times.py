@@ -1,0 +1,147 @@
+"""The times outside a window to which the rows belong that its write adds, changes or deletes.
+
+A reader that cuts the table by such a column owes those times again. They are counted here in whole seconds since
+1970: by UTC in a column of instants, and by the model's wall clock in the others.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from typing import TYPE_CHECKING, Any
+
+from bollhav.intervals import ALL_TIME, Spans, TZInterval
+from bollhav.intervals.bridging import bridged
+from bollhav.intervals.clock import repeated_around, wall_time
+from bollhav.intervals.interval import from_micros, to_micros
+from bollhav.values.types import Kind, LiveColumn
+from bollhav.writing import ledger
+from bollhav.writing.destination import Destination
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_MICROS = 1_000_000
+_HOUR, _DAY = 3600, 86_400
+_NEAR = 400 * _DAY  # times this near the window are grouped by the hour, and the others by the day
+_MOST_SPANS = 48  # for one column of one window
+_EPOCH = datetime(1970, 1, 1)
+# Times beyond these, such as infinity, count as these. The margin is for zones and for the readers' windows.
+_EARLIEST = to_micros(ALL_TIME.start) // _MICROS + 800 * _DAY
+_LATEST = to_micros(ALL_TIME.end) // _MICROS - 800 * _DAY
+
+
+class ChangedTimes:
+    """Collects the times of one window's write, for these date and timestamp columns."""
+
+    def __init__(self, destination: Destination, window: TZInterval, columns: Sequence[LiveColumn]) -> None:
+        self.columns = columns
+        self._backend, self._tz, self._window = destination.backend, destination.model.tz, window
+        self._found: dict[LiveColumn, list[tuple[int, int]]] = defaultdict(list)
+
+    def are_inside(self, rows: pa.Table) -> bool:
+        """Returns whether a frame has no time outside the window."""
+        return not any(self._reaches_outside(column, rows) for column in self.columns)
+
+    def add_frame(self, rows: pa.Table) -> None:
+        for column in self.columns:
+            if self._reaches_outside(column, rows):
+                seconds = _in_seconds(column, _as_integers(rows[column.name]).drop_null().to_numpy())
+                self._found[column] += bridged(seconds, seconds + _length(column), _MOST_SPANS, _HOUR)
+
+    def add_rows(self, source: str, *, with_clause: str = "") -> int:
+        """Adds the rows that `SELECT * FROM source` gives, and returns their number. There must be a column."""
+        values = [(column, self._backend.dialect.quote(column.name)) for column in self.columns]
+        return self.add_values(values, source, with_clause=with_clause)
+
+    def add_values(self, values: Sequence[tuple[LiveColumn, str]], source: str, *, with_clause: str = "") -> int:
+        """Does `add_rows` for expressions, each of which gives times of a column."""
+        rows = 0
+        for place, count, first, last in self._backend.rows(with_clause + self._summary_sql(values, source)):
+            column = values[place][0]
+            if place == 0:
+                rows += count
+            if first is not None:
+                self._found[column].append((first, last + _length(column)))
+        return rows
+
+    def entries(self) -> list[ledger.Entry]:
+        """Returns the CHANGED entries for all that has been added."""
+        entries = []
+        for column, found in self._found.items():
+            stretches = found
+            if len(found) > 1:
+                stretches = bridged([start for start, _ in found], [end for _, end in found], _MOST_SPANS, _HOUR)
+            spans = Spans(self._span(column, *stretch) for stretch in stretches) - Spans([self._window])
+            entries += [ledger.Entry(ledger.Kind.CHANGED, span, ledger.column_key(column.name)) for span in spans]
+        return entries
+
+    def _summary_sql(self, values: Sequence[tuple[LiveColumn, str]], source: str) -> str:
+        """Returns a query of the first and last time in each hour or day, for each value, in one pass over the rows."""
+        fence = self._backend.subquery_fence
+        outsiders = ", ".join(f"{self._outsider_sql(*value)} AS t{place}" for place, value in enumerate(values))
+        places = ", ".join(f"({place})" for place in range(len(values)))
+        picks = " ".join(f"WHEN {place} THEN t{place}" for place in range(len(values)))
+        in_one_column = (
+            f"SELECT place, CASE place {picks} END AS t FROM (SELECT {outsiders} FROM {source}{fence}) AS outsiders "
+            f"CROSS JOIN (VALUES {places}) AS places (place){fence}"
+        )
+        start = to_micros(self._window.start) // _MICROS
+        grain = f"CASE WHEN t BETWEEN {start - _NEAR} AND {start + _NEAR} THEN {_HOUR} ELSE {_DAY} END"
+        return f"SELECT place, COUNT(*), MIN(t), MAX(t) FROM ({in_one_column}) AS times GROUP BY place, t - t % {grain}"
+
+    def _inside(self, column: LiveColumn) -> tuple[int, int]:
+        """Returns the first second, and the one after the last, of the values that lie wholly inside the window."""
+        start, end, tz = self._window.start, self._window.end, self._tz
+        if column.type.kind is Kind.TIMESTAMPTZ:
+            bounds = start.replace(tzinfo=None), end.replace(tzinfo=None)
+        else:
+            before, after = repeated_around(start, tz), repeated_around(end, tz)
+            bounds = wall_time(before.end if before else start, tz), wall_time(after.start if after else end, tz)
+        second = timedelta(seconds=1)
+        first_whole_second = -((_EPOCH - bounds[0]) // second)
+        return first_whole_second, (bounds[1] - _EPOCH) // second - _length(column) + 1
+
+    def _outsider_sql(self, column: LiveColumn, value: str) -> str:
+        """Returns an expression for a time in seconds, which is NULL if the time is inside the window."""
+        dialect = self._backend.dialect
+        spell = dialect.instant if column.type.kind is Kind.TIMESTAMPTZ else dialect.wall_clock
+        since, until = (spell(from_micros(bound * _MICROS)) for bound in self._inside(column))
+        seconds = self._backend.seconds_sql(value, column.type)
+        return f"CASE WHEN {value} < {since} OR {value} >= {until} THEN {seconds} END"
+
+    def _reaches_outside(self, column: LiveColumn, rows: pa.Table) -> bool:
+        import pyarrow.compute as pc
+
+        extremes = pc.min_max(rows[column.name])
+        if not extremes["min"].is_valid:
+            return False
+        since, until = self._inside(column)
+        return not all(since <= _in_seconds(column, extreme.value) < until for extreme in extremes.values())
+
+    def _span(self, column: LiveColumn, start: int, end: int) -> TZInterval | None:
+        first, last = (from_micros(min(max(it, _EARLIEST), _LATEST) * _MICROS) for it in (start, end - 1))
+        if column.type.kind is not Kind.TIMESTAMPTZ:
+            # A time that the clock repeats or skips has two readings.
+            first = min(self._readings(first))
+            last = max(self._readings(last))
+        return TZInterval(first, last + timedelta(seconds=1))
+
+    def _readings(self, wall: datetime) -> list[datetime]:
+        return [wall.replace(tzinfo=self._tz, fold=fold).astimezone(UTC) for fold in (0, 1)]
+
+
+def _length(column: LiveColumn) -> int:
+    """Returns the number of seconds that one value stands for."""
+    return _DAY if column.type.kind is Kind.DATE else 1
+
+
+def _as_integers(times: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Returns days or microseconds since 1970, as Arrow stores them."""
+    return times.cast(f"int{times.type.bit_width}").cast("int64")
+
+
+def _in_seconds(column: LiveColumn, stored: Any) -> Any:
+    """Converts a number, or an array of them, from what Arrow stores."""
+    return stored * _DAY if column.type.kind is Kind.DATE else stored // _MICROS
