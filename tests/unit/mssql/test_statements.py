@@ -25,7 +25,7 @@ from bollhav.values.frames import conform
 from bollhav.values.types import LiveColumn
 from bollhav.writing import backend as base
 from bollhav.writing import checks as checking
-from bollhav.writing import destination, ledger, opening, running, stage, tables, writer
+from bollhav.writing import changed_times, destination, key_log, ledger, opening, running, stage, tables, writer
 from bollhav.writing.ledger import Contents, Entry, Kind, Ledger
 from bollhav.writing.modes import MODES, Mode
 from tests.kit import day, days, model
@@ -77,13 +77,16 @@ class Recorder(Driver):
             "SELECT TOP (0) *": [
                 [("at", "datetime2", *CATALOG_ROWS[0][2:]), CATALOG_ROWS[1]] if "0 AS" in sql else CATALOG_ROWS
             ],
+            "SELECT MAX(since_us)": [[(2**62,)]],
+            "SUM(key_count)": [[(0, 10**9)]],
+            "SELECT COUNT_BIG": [[(1,)]],
             "SELECT 1 WHERE": [[(1,)]],
             "SELECT COUNT(*), MIN": [[(0, None)]],
             "SELECT COUNT(*)": [[(0,)]],
             "@@ROWCOUNT": [[(1,)]],
             "DISTINCT YEAR": [[(2024,)]],
             "SYSUTCDATETIME": [[("2024-01-01T00:00:00",)]],
-            "SELECT kind, since_us": [[("landed", 0, 1, "", 1, 0, 1, 1)] * 20],
+            "SELECT kind, since_us": [[("landed", 0, 2**52, "", 1, 0, 1, 1)] * 20],
             "sys.objects": [[(NAME, NAME, NAME)], [(NAME, NAME, code) for code in ("V", "P", "SN", "U", "FN", "SO")]],
         }
         return next((answer for part, answer in answers.items() if part in sql), [[]]), 0
@@ -139,6 +142,17 @@ def do_the_rest(backend):
     book.tidy(landings=100)
 
 
+def keep_keys(backend):
+    target = {"columns": COLUMNS, "write_mode": WriteMode.UPSERT_NO_DELETE}
+    table = destination.Destination(backend, model(target=target), backend.describe(TableName(NAME, NAME)))
+    table.key_log.create()
+    table.key_log.add_empty(WINDOW)
+    table.key_log.prune_now_and_then(10**9)
+    for sql in (*(MssqlColumn("c", data_type=it).sql_type for it in MssqlType), "XML"):
+        columns = [LiveColumn(NAME, value_type(sql))]
+        backend.rows(f"SELECT 1 FROM {backend.changed_rows_sql(table.table, table.table, columns, [NAME], 1)}")
+
+
 def lines_that_send_sql(module):
     def sends(node):
         callee = getattr(node, "func", None)
@@ -163,6 +177,7 @@ def test_every_statement_of_the_backend_parses(monkeypatch):
         backend = MssqlBackend(object(), driver := Recorder(version))
         load_in_every_way(backend)
         do_the_rest(backend)
+        keep_keys(backend)
         batches += driver.batches
     assert parse(dict.fromkeys(batches)) is None
 
@@ -179,6 +194,8 @@ def test_every_statement_of_the_backend_parses(monkeypatch):
         tables,
         writer,
         stage,
+        key_log,
+        changed_times,
         checking,
         *modes,
     )
