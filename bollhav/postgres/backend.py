@@ -97,6 +97,9 @@ class PostgresBackend(Backend):
             pass
         return cursor.fetchall()
 
+    def rows_of_frequent_query(self, sql: str) -> list[tuple[Any, ...]]:
+        return self.bound(sql)
+
     def bound(self, sql: str, *values: object) -> list[tuple[Any, ...]]:
         """Runs a statement whose values are `$1`, `$2` ..., and returns its rows, if it has any."""
         cursor = self._cursor.execute(sql.encode(self.conn.info.encoding), values, binary=True)
@@ -271,7 +274,7 @@ class PostgresBackend(Backend):
 
     def seconds_sql(self, value: str, kind: ValueType) -> str:
         finite = f"least(greatest({value}, '0001-01-01'), '9999-12-31')"
-        return f"floor(date_part('epoch', {finite}))::bigint"
+        return f"CASE WHEN {value} IS NOT NULL THEN floor(date_part('epoch', {finite}))::bigint END"
 
     def key_log(self, table: TableName, key: Sequence[LiveColumn]) -> PostgresKeyLog:
         return PostgresKeyLog(self, table, key)

@@ -92,6 +92,10 @@ class Backend(ABC):
     def rows(self, sql: str) -> list[tuple[Any, ...]]:
         """Runs statements, and returns the rows of the last."""
 
+    def rows_of_frequent_query(self, sql: str) -> list[tuple[Any, ...]]:
+        """Does `rows` for one query whose text is the same for every window, so that its plan is worth keeping."""
+        return self.rows(sql)
+
     @abstractmethod
     def begin(self, lock: str | None = None) -> None:
         """Starts a transaction that only `commit` can commit, holding `lock` if one is named."""

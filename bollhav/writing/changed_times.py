@@ -26,6 +26,8 @@ _MICROS = 1_000_000
 _HOUR, _DAY = 3600, 86_400
 _NEAR = 400 * _DAY  # times this near the window are grouped by the hour, and the others by the day
 _MOST_SPANS = 48  # for one column of one window
+_FEW_SPANS = 4  # which are not worth importing NumPy for
+_FEW_ROWS = 200
 _EPOCH = datetime(1970, 1, 1)
 # Times beyond these, such as infinity, count as these. The margin is for zones and for the readers' windows.
 _EARLIEST = to_micros(ALL_TIME.start) // _MICROS + 800 * _DAY
@@ -53,10 +55,32 @@ class ChangedTimes:
     def add_rows(self, source: str, *, with_clause: str = "") -> int:
         """Adds the rows that `SELECT * FROM source` gives, and returns their number. There must be a column."""
         values = [(column, self._backend.dialect.quote(column.name)) for column in self.columns]
-        return self.add_values(values, source, with_clause=with_clause)
+        return self._add_summary(values, source, with_clause)
 
-    def add_values(self, values: Sequence[tuple[LiveColumn, str]], source: str, *, with_clause: str = "") -> int:
+    def add_values(self, values: Sequence[tuple[LiveColumn, str]], source: str, most_rows: int) -> int:
         """Does `add_rows` for expressions, each of which gives times of a column."""
+        if most_rows > _FEW_ROWS:
+            return self._add_summary(values, source)
+        # Fetching so few takes less time than the server would need to plan their summary.
+        seconds = ", ".join(self._backend.seconds_sql(value, column.type) for column, value in values)
+        rows = self._backend.rows_of_frequent_query(f"SELECT {seconds} FROM {source}")
+        for place, (column, _) in enumerate(values):
+            times = {row[place] for row in rows} - {None}
+            self._found[column] += [(time, time + _length(column)) for time in times]
+        return len(rows)
+
+    def entries(self) -> list[ledger.Entry]:
+        """Returns the CHANGED entries for all that has been added."""
+        entries = []
+        for column, found in self._found.items():
+            stretches = found
+            if len(found) > _FEW_SPANS:
+                stretches = bridged([start for start, _ in found], [end for _, end in found], _MOST_SPANS, _HOUR)
+            spans = Spans(self._span(column, *stretch) for stretch in stretches) - Spans([self._window])
+            entries += [ledger.Entry(ledger.Kind.CHANGED, span, ledger.column_key(column.name)) for span in spans]
+        return entries
+
+    def _add_summary(self, values: Sequence[tuple[LiveColumn, str]], source: str, with_clause: str = "") -> int:
         rows = 0
         for place, count, first, last in self._backend.rows(with_clause + self._summary_sql(values, source)):
             column = values[place][0]
@@ -65,17 +89,6 @@ class ChangedTimes:
             if first is not None:
                 self._found[column].append((first, last + _length(column)))
         return rows
-
-    def entries(self) -> list[ledger.Entry]:
-        """Returns the CHANGED entries for all that has been added."""
-        entries = []
-        for column, found in self._found.items():
-            stretches = found
-            if len(found) > 1:
-                stretches = bridged([start for start, _ in found], [end for _, end in found], _MOST_SPANS, _HOUR)
-            spans = Spans(self._span(column, *stretch) for stretch in stretches) - Spans([self._window])
-            entries += [ledger.Entry(ledger.Kind.CHANGED, span, ledger.column_key(column.name)) for span in spans]
-        return entries
 
     def _summary_sql(self, values: Sequence[tuple[LiveColumn, str]], source: str) -> str:
         """Returns a query of the first and last time in each hour or day, for each value, in one pass over the rows."""

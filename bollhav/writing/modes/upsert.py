@@ -155,4 +155,4 @@ class Upsert(Mode):
         quote, key = self.destination.backend.dialect.quote, self.destination.key
         new = [(column, f"incoming.{quote(column.name)}") for column in self.times.columns]
         old = [(column, f"present.{quote(column.name)}") for column in self.times.columns if column.name not in key]
-        return self.times.add_values([*new, *old], self._changed_rows_sql(stage))
+        return self.times.add_values([*new, *old], self._changed_rows_sql(stage), stage.rows)

@@ -24,8 +24,8 @@ from bollhav.mssql.types import value_type
 from bollhav.values.frames import conform
 from bollhav.values.types import LiveColumn
 from bollhav.writing import backend as base
-from bollhav.writing import checks as checking
 from bollhav.writing import changed_times, destination, key_log, ledger, opening, running, stage, tables, writer
+from bollhav.writing import checks as checking
 from bollhav.writing.ledger import Contents, Entry, Kind, Ledger
 from bollhav.writing.modes import MODES, Mode
 from tests.kit import day, days, model
