@@ -53,21 +53,28 @@ class ChangedTimes:
                 self._found[column] += bridged(seconds, seconds + _length(column), _MOST_SPANS, _HOUR)
 
     def add_rows(self, source: str, *, with_clause: str = "") -> int:
-        """Adds the rows that `SELECT * FROM source` gives, and returns their number. There must be a column."""
+        """Adds the rows of a table or of a subquery with a name, and returns their number. There must be a column."""
         values = [(column, self._backend.dialect.quote(column.name)) for column in self.columns]
-        return self._add_summary(values, source, with_clause)
+        # Most rows lie inside the window, and the sooner they are left out the less they cost.
+        any_outside = " OR ".join(self._outside_sql(*value) for value in values)
+        summary = self._summary_sql(values, f"{source} WHERE {any_outside}")
+        rows = self._backend.rows(f"{with_clause}{summary} UNION ALL SELECT NULL, COUNT(*), NULL, NULL FROM {source}")
+        self._add_summary(values, rows)
+        return next(int(count) for place, count, _, _ in rows if place is None)
 
-    def add_values(self, values: Sequence[tuple[LiveColumn, str]], source: str, most_rows: int) -> int:
-        """Does `add_rows` for expressions, each of which gives times of a column."""
+    def add_values(self, values: Sequence[tuple[LiveColumn, str]], source: str, most_rows: int) -> bool:
+        """Adds expressions that each give times of a column. Returns whether `FROM source` gave any row."""
         if most_rows > _FEW_ROWS:
-            return self._add_summary(values, source)
+            rows = self._backend.rows(self._summary_sql(values, source))
+            self._add_summary(values, rows)
+            return bool(rows)
         # Fetching so few takes less time than the server would need to plan their summary.
         seconds = ", ".join(self._backend.seconds_sql(value, column.type) for column, value in values)
         rows = self._backend.rows_of_frequent_query(f"SELECT {seconds} FROM {source}")
         for place, (column, _) in enumerate(values):
             times = {row[place] for row in rows} - {None}
             self._found[column] += [(time, time + _length(column)) for time in times]
-        return len(rows)
+        return bool(rows)
 
     def entries(self) -> list[ledger.Entry]:
         """Returns the CHANGED entries for all that has been added."""
@@ -80,20 +87,20 @@ class ChangedTimes:
             entries += [ledger.Entry(ledger.Kind.CHANGED, span, ledger.column_key(column.name)) for span in spans]
         return entries
 
-    def _add_summary(self, values: Sequence[tuple[LiveColumn, str]], source: str, with_clause: str = "") -> int:
-        rows = 0
-        for place, count, first, last in self._backend.rows(with_clause + self._summary_sql(values, source)):
-            column = values[place][0]
-            if place == 0:
-                rows += count
+    def _add_summary(self, values: Sequence[tuple[LiveColumn, str]], summary: Sequence[tuple[Any, ...]]) -> None:
+        for place, _, first, last in summary:
             if first is not None:
+                column = values[place][0]
                 self._found[column].append((first, last + _length(column)))
-        return rows
 
     def _summary_sql(self, values: Sequence[tuple[LiveColumn, str]], source: str) -> str:
         """Returns a query of the first and last time in each hour or day, for each value, in one pass over the rows."""
         fence = self._backend.subquery_fence
-        outsiders = ", ".join(f"{self._outsider_sql(*value)} AS t{place}" for place, value in enumerate(values))
+        seconds_sql = self._backend.seconds_sql
+        outsiders = ", ".join(
+            f"CASE WHEN {self._outside_sql(column, value)} THEN {seconds_sql(value, column.type)} END AS t{place}"
+            for place, (column, value) in enumerate(values)
+        )
         places = ", ".join(f"({place})" for place in range(len(values)))
         picks = " ".join(f"WHEN {place} THEN t{place}" for place in range(len(values)))
         in_one_column = (
@@ -116,13 +123,11 @@ class ChangedTimes:
         first_whole_second = -((_EPOCH - bounds[0]) // second)
         return first_whole_second, (bounds[1] - _EPOCH) // second - _length(column) + 1
 
-    def _outsider_sql(self, column: LiveColumn, value: str) -> str:
-        """Returns an expression for a time in seconds, which is NULL if the time is inside the window."""
+    def _outside_sql(self, column: LiveColumn, value: str) -> str:
         dialect = self._backend.dialect
         spell = dialect.instant if column.type.kind is Kind.TIMESTAMPTZ else dialect.wall_clock
         since, until = (spell(from_micros(bound * _MICROS)) for bound in self._inside(column))
-        seconds = self._backend.seconds_sql(value, column.type)
-        return f"CASE WHEN {value} < {since} OR {value} >= {until} THEN {seconds} END"
+        return f"{value} < {since} OR {value} >= {until}"
 
     def _reaches_outside(self, column: LiveColumn, rows: pa.Table) -> bool:
         import pyarrow.compute as pc

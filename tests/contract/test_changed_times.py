@@ -137,7 +137,7 @@ def test_times_at_the_ends_of_the_calendar_reopen_nothing(db, as_query):
 
 @pytest.mark.parametrize("mode", [APPEND, UPSERT])
 def test_scattered_times_take_few_entries_and_keep_their_widest_gaps(db, mode):
-    times = [day(-3 * number) for number in range(1, 200)] + [day(-5000)]
+    times = [day(-3 * number) for number in range(1, 250)] + [day(-5000)]
     db.load(orders(db, {2: [(key, placed, 1) for key, placed in enumerate(times)]}, mode=mode))
     spans = changes(db)
     assert len(spans) == 48 and spans[0] == moment(day(-5000))

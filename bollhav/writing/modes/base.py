@@ -81,5 +81,5 @@ class Mode:
         has_landed_twin = any(map(self.ledger.current.overlaps, twins))
         condition = partition.condition_without_twins() if has_landed_twin else partition.condition()
         if self.times.columns:
-            self.times.add_rows(f"{self.destination.quoted} WHERE {condition}")
+            self.times.add_rows(f"(SELECT * FROM {self.destination.quoted} WHERE {condition}) AS replaced")
         self.destination.delete(condition)

@@ -64,8 +64,8 @@ class Upsert(Mode):
         if self._log:
             self._keep_later_rows(stage)
         if self._may_change_other_times(stage):
-            changed_rows = self._add_changed_times(stage)
-            if not changed_rows and backend.skips_unchanged_rows:
+            changes_rows = self._add_changed_times(stage)
+            if not changes_rows and backend.skips_unchanged_rows:
                 return
         backend.upsert(destination.table, stage.table, destination.columns, destination.key, stage.rows)
 
@@ -150,8 +150,8 @@ class Upsert(Mode):
             return True  # a row that is replaced may have any time there
         return bool(self.times.columns) and (stage.has_query_rows or not self._staged_times_are_inside)
 
-    def _add_changed_times(self, stage: Stage) -> int:
-        """Adds the old and new times of the rows that the merge will add or change, and returns their number."""
+    def _add_changed_times(self, stage: Stage) -> bool:
+        """Adds the old and new times of the rows that the merge will add or change. Returns whether there are any."""
         quote, key = self.destination.backend.dialect.quote, self.destination.key
         new = [(column, f"incoming.{quote(column.name)}") for column in self.times.columns]
         old = [(column, f"present.{quote(column.name)}") for column in self.times.columns if column.name not in key]

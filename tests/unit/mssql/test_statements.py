@@ -77,6 +77,7 @@ class Recorder(Driver):
             "SELECT TOP (0) *": [
                 [("at", "datetime2", *CATALOG_ROWS[0][2:]), CATALOG_ROWS[1]] if "0 AS" in sql else CATALOG_ROWS
             ],
+            "SELECT place, COUNT(*)": [[(None, 0, None, None)]],
             "SELECT MAX(since_us)": [[(2**62,)]],
             "SUM(key_count)": [[(0, 10**9)]],
             "SELECT COUNT_BIG": [[(1,)]],
@@ -151,6 +152,10 @@ def keep_keys(backend):
     for sql in (*(MssqlColumn("c", data_type=it).sql_type for it in MssqlType), "XML"):
         columns = [LiveColumn(NAME, value_type(sql))]
         backend.rows(f"SELECT 1 FROM {backend.changed_rows_sql(table.table, table.table, columns, [NAME], 1)}")
+    at = table.columns[0]
+    times = changed_times.ChangedTimes(table, WINDOW, [at])
+    times.add_rows(table.quoted)
+    times.add_values([(at, "at"), (at, "NULL")], table.quoted, most_rows=10**6)
 
 
 def lines_that_send_sql(module):
