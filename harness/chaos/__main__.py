@@ -18,7 +18,7 @@ FAULTS_IN_A_ROUND = 50
 def empty_mssql(dsn: str) -> None:
     with closing(connect(dsn)) as conn:
         backend = backend_for(conn)
-        if schemas := [schema for schema in ("chaos", "chaos_stage") if backend.has_schema(schema)]:
+        if schemas := [schema for schema in ("chaos", "chaos_stage", "chaos_copy") if backend.has_schema(schema)]:
             with backend.transaction():
                 backend.drop_schemas(schemas)
 
@@ -28,7 +28,7 @@ def main() -> int:
     parser.add_argument("--faults", type=int, default=1000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument(
-        "--mssql", metavar="DSN", help="a scratch T-SQL database as the target; schema chaos is dropped"
+        "--mssql", metavar="DSN", help="a scratch T-SQL database as the target; its chaos schemas are dropped"
     )
     parser.add_argument("--restart-mssql", metavar="COMMAND", help="a command that crashes and restarts that server")
     arguments = parser.parse_args()
@@ -37,7 +37,7 @@ def main() -> int:
     with ThrowawayPostgres() as first, ThrowawayPostgres() as second:
         for seed in itertools.count(arguments.seed):
             state = first.create_database()
-            servers = Servers(Database.POSTGRES, state, state, [first.crash_and_restart])
+            servers = Servers(Database.POSTGRES, state, state, first.create_database(), [first.crash_and_restart])
             if arguments.mssql:
                 empty_mssql(arguments.mssql)
                 servers.database, servers.target = Database.MSSQL, arguments.mssql
@@ -52,7 +52,8 @@ def main() -> int:
             faults, windows, reads = faults + outcome.faults, windows + outcome.windows, reads + outcome.reads
             print(f"seed {seed}: {outcome.faults.total()} faults, {len(outcome.violations)} violations", flush=True)
             if outcome.violations:
-                print(*outcome.violations[:10], sep="\n\n")
+                one_of_each = {text.strip().splitlines()[-1]: text for text in outcome.violations}
+                print(*list(one_of_each.values())[:10], sep="\n\n")
                 return 1
             if faults.total() >= arguments.faults:
                 break

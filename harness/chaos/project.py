@@ -27,6 +27,7 @@ PARTS = 3  # each hour of a source table is this many rows, in as many frames
 
 SOURCES = {
     "append": {},
+    "append_by_arrival": {},  # it has no partition_on, so nothing can mend a doubled window
     "append_staged": {"staging": Staging("chaos_stage")},
     "upsert": {"write_mode": WriteMode.UPSERT_NO_DELETE},
     "upsert_staged": {"write_mode": WriteMode.UPSERT_NO_DELETE, "staging": Staging()},
@@ -34,7 +35,8 @@ SOURCES = {
     "replace_staged": {"write_mode": WriteMode.RECREATE_PARTITION, "staging": Staging()},
     "fluid": {"write_mode": WriteMode.RECREATE_PARTITION},
 }
-REPEATABLE = [name for name, target in SOURCES.items() if "write_mode" in target]
+NAMES = [*SOURCES, "daily", "daily_fluid", "running"]
+REPEATABLE = [name for name in NAMES if name != "append_by_arrival"]
 
 _DAILY_SUM = (
     "SELECT {{ since }} AS moment, 0 AS part, COALESCE(SUM(n), 0) AS n FROM {{ ref('%s') }} "
@@ -67,7 +69,7 @@ def models(database: Database) -> list[Model]:
     def table(name, chunk, target, **keywords):
         keyed = target.get("write_mode") is WriteMode.UPSERT_NO_DELETE  # no key elsewhere: it would hide a double
         columns = [
-            column("moment", data_type=instant, partition_on=True, primary_key=keyed),
+            column("moment", data_type=instant, partition_on=name != "append_by_arrival", primary_key=keyed),
             column("part", data_type=number, primary_key=keyed),
             column("n", data_type=number),
         ]

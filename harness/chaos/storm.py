@@ -1,5 +1,6 @@
 """One round: eight workers from a cold start, a run of faults, a quiet run, and the verdict."""
 
+import json
 import multiprocessing
 import os
 import random
@@ -9,17 +10,19 @@ import tempfile
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import psycopg
 from psycopg.conninfo import make_conninfo
 
+from bollhav import api
 from bollhav.engine.connections import connect
-from bollhav.model import Database
-from harness.chaos import project, worker
+from bollhav.model import Database, StateMode
+from harness.chaos import backups, project, worker
 
 WORKERS = 8
 
@@ -29,6 +32,10 @@ _LOST_CONNECTION = re.compile(
     r"|DBPROCESS is dead|Unexpected EOF|Not connected to any|(Write to|Read from) the server failed"
     r"|broke off with no reason",
     re.IGNORECASE,
+)
+# What a run may report besides, if z_bollhav was dropped while it ran.
+_STATE_VANISHED = re.compile(
+    r'psycopg\.errors\.(UndefinedTable: relation "z_bollhav\.|InvalidSchemaName: schema "z_bollhav" does not exist)'
 )
 
 _processes = multiprocessing.get_context("forkserver")
@@ -40,6 +47,7 @@ class Servers:
     database: Database
     target: str
     state: str  # it may be the target's database
+    second_state: str  # another database on the state's server
     restarts: list[Callable[[], None]]
 
 
@@ -62,8 +70,11 @@ class _Storm:
         self.outcome = Outcome()
         self.hours = 0
         self.workers: dict[multiprocessing.Process, str] = {}  # each with its name on the state server
-        self.redoers: list[multiprocessing.Process] = []
         self.frozen_since: dict[multiprocessing.Process, float] = {}
+        self.state_dump: str | None = None
+        self.state_drops: list[tuple[float, float]] = []  # when each began and ended
+        self.target_copy = backups.TargetCopy(servers.database, servers.target)
+        self.reading = threading.Lock()
         self.calm = threading.Event()
 
     def run(self, faults: int) -> Outcome:
@@ -75,29 +86,55 @@ class _Storm:
                 self.look_after_workers()
                 time.sleep(self.chance.uniform(0.05, 0.4))
                 self.pass_time(self.chance.randrange(4))
+                self.back_up()
                 self.strike()
         finally:
-            for process in (*self.workers, *self.redoers):
-                process.kill()
-                process.join()
+            self.kill_workers()
             self.calm.set()
             reader.join()
         self.outcome.faults.update(self.noted("faults"))
-        self.outcome.violations += [trace for trace in self.noted("failures") if not _LOST_CONNECTION.search(trace)]
+        failures = [worker.Failure(*json.loads(text)) for text in self.noted("failures")]
+        self.outcome.violations += [failure.traceback for failure in failures if not self.is_expected(failure)]
         self.judge()
         return self.outcome
+
+    def is_expected(self, failure: worker.Failure) -> bool:
+        met_a_drop = any(began < failure.run_ended and failure.run_began < ended for began, ended in self.state_drops)
+        if met_a_drop and _STATE_VANISHED.search(failure.traceback):
+            return True
+        return bool(_LOST_CONNECTION.search(failure.traceback))
 
     def pass_time(self, hours: int) -> None:
         self.hours += hours
         (self.folder / "next clock").write_text(str(self.hours))
         (self.folder / "next clock").replace(self.folder / "clock")
 
-    def job(self, name: str) -> worker.Job:
+    def job(self, name: str, state: str, fault: str | None = None, **options: object) -> worker.Job:
         # Another spelling of the host makes state in the target's database look as if it were elsewhere.
         host = self.chance.choice(["127.0.0.1", "127.0.0.1", "localhost"])
-        state = make_conninfo(self.servers.state, application_name=name, host=host, hostaddr="127.0.0.1")
+        state = make_conninfo(state, application_name=name, host=host, hostaddr="127.0.0.1")
         dsns = {"TARGET_DSN": self.servers.target, "STATE_DSN": state}
-        return worker.Job(self.servers.database, dsns, self.chance.randrange(2**32), self.folder)
+        return worker.Job(self.servers.database, dsns, self.chance.randrange(2**32), self.folder, fault, options)
+
+    def start_worker(self, fault: str | None = None, state: str | None = None, **options: object) -> None:
+        name = f"chaos {self.chance.randrange(2**32)}"
+        job = self.job(name, state or self.servers.state, fault, **options)
+        process = _processes.Process(target=worker.work, args=[job])
+        process.start()
+        self.workers[process] = name
+
+    def kill_workers(self) -> None:
+        for process in self.workers:
+            process.kill()
+        for process in self.workers:
+            process.join()
+
+    @contextmanager
+    def target_to_ourselves(self) -> Iterator[None]:
+        with self.reading:
+            self.kill_workers()
+            self.target_copy.wait_until_alone()
+            yield
 
     def look_after_workers(self) -> None:
         for process in list(self.workers):
@@ -113,40 +150,92 @@ class _Storm:
                     os.kill(process.pid, signal.SIGCONT)
                     del self.frozen_since[process]
         while len(self.workers) < WORKERS:
-            name = f"chaos {self.chance.randrange(2**32)}"
-            process = _processes.Process(target=worker.work, args=[self.job(name)])
-            process.start()
-            self.workers[process] = name
+            self.start_worker()
 
     def is_frozen(self, process: multiprocessing.Process) -> bool:
         with suppress(OSError):
             return Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()[0] == "T"
         return False
 
+    def back_up(self) -> None:
+        """Takes a copy of state, and of the target, where the last one has been used."""
+        if self.state_dump is None and self.chance.random() < 0.3:
+            self.state_dump = backups.dump_state(self.servers.state)
+        if not self.target_copy.is_taken and self.chance.random() < 0.3 and self.target_copy.can_be_taken():
+            with self.target_to_ourselves() if self.servers.database is Database.MSSQL else nullcontext():
+                self.target_copy.take()
+
     def strike(self) -> None:
-        ready = [process for process in self.workers if (self.folder / f"ready {process.pid}").exists()]
+        ready = [it for it in self.workers if it.is_alive() and (self.folder / f"ready {it.pid}").exists()]
         if not ready:
             return
         victim = self.chance.choice(ready)
-        [fault] = self.chance.choices(
-            [signal.SIGUSR1, signal.SIGUSR2, signal.SIGKILL, signal.SIGTERM, "cut", "redo", "restart"],
-            weights=[30, 16, 10, 8, 14, 5, 3],
-        )
-        if isinstance(fault, signal.Signals):
-            with suppress(ProcessLookupError):
-                os.kill(victim.pid, fault)
-                if fault in (signal.SIGKILL, signal.SIGTERM):  # the worker counts the others when they happen
-                    self.outcome.faults[f"{fault.name} at random"] += 1
-        elif fault == "cut":
-            self.outcome.faults["state connection terminated"] += self.cut_state_connection(victim)
-        elif fault == "redo":
-            options = worker.redo_options(self.chance, self.hours)
-            self.redoers.append(_processes.Process(target=worker.work, args=[self.job("redo"), options]))
-            self.redoers[-1].start()
-            self.outcome.faults[options["state_mode"].value] += 1
-        else:
-            self.chance.choice(self.servers.restarts)()
-            self.outcome.faults["server crash and restart"] += 1
+        weights: dict[Callable[[], object], int] = {
+            partial(self.send, victim, signal.SIGUSR1): 30,
+            partial(self.send, victim, signal.SIGUSR2): 16,
+            partial(self.send, victim, signal.SIGKILL): 7,
+            partial(self.send, victim, signal.SIGTERM): 6,
+            partial(self.cut, victim): 10,
+            self.redo: 7,
+            self.crash_server: 3,
+            self.lose_state: 4,
+            self.restore_state: 6 if self.state_dump else 0,
+            self.restore_target: 6 if self.target_copy.is_taken else 0,
+            partial(self.start_worker, "worker on a second state store", self.servers.second_state): 4,
+            self.run_stateless: 4,
+            partial(self.start_worker, "dry-state run", dry_state=True): 4,
+        }
+        [fault] = self.chance.choices(list(weights), list(weights.values()))
+        fault()
+
+    def send(self, victim: multiprocessing.Process, fault: signal.Signals) -> None:
+        with suppress(ProcessLookupError):
+            os.kill(victim.pid, fault)
+            if fault in (signal.SIGKILL, signal.SIGTERM):  # the worker counts the others when they happen
+                self.outcome.faults[f"{fault.name} at random"] += 1
+
+    def cut(self, victim: multiprocessing.Process) -> None:
+        self.outcome.faults["state connection terminated"] += self.cut_state_connection(victim)
+
+    def redo(self) -> None:
+        mode = self.chance.choice([StateMode.BULLDOZER, StateMode.TORCH])
+        bounds = self.bounds(self.chance.randrange(self.hours)) if mode is StateMode.BULLDOZER else {}
+        tags = f"[chaos.{self.chance.choice(project.REPEATABLE)}]"
+        self.start_worker(mode.value, tags=tags, state_mode=mode, **bounds)
+
+    def run_stateless(self) -> None:
+        # The newest windows are those that the stateful workers are about to load.
+        first_hour = self.chance.choice([self.hours - 9, self.chance.randrange(self.hours)])
+        bounds = self.chance.choice([{}, self.bounds(first_hour), self.bounds(first_hour)])
+        self.start_worker("stateless run", state_disabled=True, **bounds)
+
+    def bounds(self, first_hour: int) -> dict:
+        since = project.BEGIN + first_hour * project.HOUR
+        return {"since": since, "until": since + 9 * project.HOUR}
+
+    def crash_server(self) -> None:
+        self.chance.choice(self.servers.restarts)()
+        self.outcome.faults["server crash and restart"] += 1
+
+    def lose_state(self) -> None:
+        self.replace_state("state lost", "")
+
+    def restore_state(self) -> None:
+        if self.state_dump and self.replace_state("state restored", self.state_dump):
+            self.state_dump = None
+
+    def replace_state(self, fault: str, dump: str) -> bool:
+        began = time.monotonic()
+        is_replaced = backups.replace_state(self.servers.state, dump)
+        if is_replaced:
+            self.state_drops.append((began, time.monotonic()))
+            self.outcome.faults[fault] += 1
+        return is_replaced
+
+    def restore_target(self) -> None:
+        with self.target_to_ourselves():
+            self.target_copy.restore()
+        self.outcome.faults["target restored"] += 1
 
     def cut_state_connection(self, process: multiprocessing.Process) -> bool:
         with psycopg.connect(self.servers.state, autocommit=True) as conn:
@@ -166,27 +255,45 @@ class _Storm:
         while not self.calm.wait(0.05):
             name = random.choice(list(project.SOURCES))
             query = f'SELECT moment, COUNT(*) FROM chaos."{name}" GROUP BY moment HAVING COUNT(*) <> {project.PARTS}'
-            with suppress(Exception):  # the table is not there yet, or the server is down
+            with self.reading, suppress(Exception):  # the table is not there yet, or the server is down
                 if partial_windows := self.select(query):
                     self.outcome.violations.append(f"a reader of {name} saw {partial_windows}")
                 self.outcome.reads += 1
 
     def judge(self) -> None:
+        """Checks that one quiet run makes every table whole, and that the second state store then loads nothing."""
+        self.run_quietly(self.servers.state)
+        self.outcome.windows = self.check_state(self.servers.state)
+        self.check_tables()
+        report = self.run_quietly(self.servers.second_state)
+        if loaded := {name: model.applied for name, model in report.models.items() if model.applied}:
+            self.outcome.violations.append(f"after a quiet run, the second state store loaded {loaded}")
+        self.check_state(self.servers.second_state)
+
+    def run_quietly(self, state: str) -> api.RunReport:
         for _ in range(50):  # the server takes a moment to notice the last workers' deaths
-            report = worker.tick(self.job("quiet"))
+            report = worker.tick(self.job("quiet", state))
             if not any(model.elsewhere for model in report.models.values()):
                 break
             time.sleep(0.1)
         self.outcome.violations += [failure.traceback for failure in report.failures]
+        return report
+
+    def check_tables(self) -> None:
         for name, rows in project.expected(self.hours).items():
             found = Counter(self.select(f'SELECT moment, part, n FROM chaos."{name}"'))
             found = Counter((moment.timestamp(), *rest) for moment, *rest in found.elements())
             wanted = Counter((moment.timestamp(), *rest) for moment, *rest in rows)
             if found != wanted:
                 self.outcome.violations.append(f"{name}: lost {wanted - found}, doubled or wrong {found - wanted}")
-        with psycopg.connect(self.servers.state, autocommit=True) as conn:
+
+    def check_state(self, state: str) -> int:
+        """Checks that every row in a state store is applied. Returns their number."""
+        windows = 0
+        with psycopg.connect(state, autocommit=True) as conn:
             for name, table in conn.execute("SELECT full_name, state_table FROM z_bollhav.library").fetchall():
                 statuses = Counter(status for (status,) in conn.execute(f'SELECT status FROM z_bollhav."{table}"'))
-                self.outcome.windows += statuses.total()
+                windows += statuses.total()
                 if set(statuses) - {"applied"}:
                     self.outcome.violations.append(f"{name}: state ends as {statuses}")
+        return windows

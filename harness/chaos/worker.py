@@ -1,23 +1,21 @@
 """One worker process: it ticks until it is stopped, and on request dies or freezes at a step of its choice."""
 
+import json
 import logging
 import os
 import random
 import signal
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial, wraps
 from pathlib import Path
+from typing import NamedTuple
 
 import pyarrow.compute  # noqa: F401  (loaded once by the fork server, so that workers start at once)
 
-from bollhav.engine import runner
-from bollhav.engine.connections import Connections, connect
-from bollhav.engine.context import RunContext
-from bollhav.engine.observer import Observer
-from bollhav.model import Database, StateMode
-from bollhav.planning.options import RunOptions
-from bollhav.planning.planner import plan_runs
+from bollhav import api
+from bollhav.engine.connections import connect
+from bollhav.model import Database
 from bollhav.postgres.backend import PostgresBackend
 from harness.chaos import project
 
@@ -31,16 +29,25 @@ class Job:
     dsns: dict[str, str]
     seed: int
     folder: Path  # `clock` holds the hours that are complete; failures and faults are appended to files here
+    fault: str | None = None  # what it is counted as, if this worker's very running is a fault
+    options: dict = field(default_factory=dict)  # with any, it makes one run and ends
 
 
-def tick(job: Job, tags: str = "[all]", on_start=None, **options):
+class Failure(NamedTuple):
+    traceback: str
+    run_began: float  # by the monotonic clock, which all processes share
+    run_ended: float
+
+
+def tick(job: Job, tags: str = "[all]", on_start=None, **options) -> api.RunReport:
+    """Makes one run at the round's present time."""
     now = project.BEGIN + int((job.folder / "clock").read_text()) * project.HOUR
-    runs = plan_runs(project.models(job.database), RunOptions(tags=tags, **options), now)
-    with Connections({name: partial(connect, dsn) for name, dsn in job.dsns.items()}) as connections:
-        context = RunContext(runs[0].options, connections, Observer(lambda *_: None))
+    runs = api.plan_runs(project.models(job.database), api.RunOptions(tags=tags, **options), now)
+    with api.Connections({name: partial(connect, dsn) for name, dsn in job.dsns.items()}) as connections:
+        context = api.RunContext(runs[0].options, connections, api.Observer(lambda *_: None))
         if on_start:
             on_start(context)
-        return runner.execute(context, runs)
+        return api.run(context, runs)
 
 
 def note(job: Job, file: str, text: str) -> None:
@@ -48,34 +55,28 @@ def note(job: Job, file: str, text: str) -> None:
         log.write(text + "\0")
 
 
-def work(job: Job, redo: dict | None = None) -> None:
-    """Ticks for ever, or once with the options of a `redo`."""
+def work(job: Job) -> None:
+    """Ticks until it is stopped, or once if the job has options."""
     logging.disable()
     chance = random.Random(job.seed)
     _listen_for_faults(job, chance)
-    contexts: list[RunContext] = []
+    contexts: list[api.RunContext] = []
     signal.signal(signal.SIGTERM, lambda *_: contexts[-1].stop() if contexts else os._exit(0))
     note(job, f"ready {os.getpid()}", "")
+    if job.fault:
+        note(job, "faults", job.fault)
     while not any(context.stopped for context in contexts[-2:]):
-        options = redo or chance.choice(
+        options = job.options or chance.choice(
             [{}, {}, {"tags": "[chaos.fluid]", "interval_override": chance.choice(["@daily", "0 */6 * * *"])}]
         )
+        began = time.monotonic()
         report = tick(job, on_start=contexts.append, **options)
         for failure in report.failures if not contexts[-1].stopped else ():
-            note(job, "failures", failure.traceback)
-        if redo:
+            note(job, "failures", json.dumps(Failure(failure.traceback, began, time.monotonic())))
+        if job.options:
             return
         if not report.totals()["applied"]:
             time.sleep(0.2)
-
-
-def redo_options(chance: random.Random, hours: int) -> dict:
-    since = project.BEGIN + chance.randrange(hours) * project.HOUR
-    bulldozer = {"state_mode": StateMode.BULLDOZER, "since": since, "until": since + 9 * project.HOUR}
-    return {
-        "tags": f"[chaos.{chance.choice(project.REPEATABLE)}]",
-        **chance.choice([bulldozer, {"state_mode": StateMode.TORCH}]),
-    }
 
 
 def _listen_for_faults(job: Job, chance: random.Random) -> None:
@@ -97,9 +98,9 @@ def _listen_for_faults(job: Job, chance: random.Random) -> None:
         real = getattr(backend, method)
 
         @wraps(real)
-        def instrumented(*arguments):
+        def instrumented(*arguments, **keywords):
             reach(before)
-            result = real(*arguments)
+            result = real(*arguments, **keywords)
             reach(after)
             return result
 

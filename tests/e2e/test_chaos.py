@@ -15,7 +15,8 @@ def test_no_row_is_lost_or_doubled_under_faults(state_elsewhere):
     with ThrowawayPostgres() as server:
         target = server.create_database()
         state = server.create_database() if state_elsewhere else target
-        outcome = weather(Servers(Database.POSTGRES, target, state, [server.crash_and_restart]), seed=7, faults=20)
+        servers = Servers(Database.POSTGRES, target, state, server.create_database(), [server.crash_and_restart])
+        outcome = weather(servers, seed=7, faults=20)
     assert outcome.violations == []
     assert outcome.windows > 100
     assert outcome.reads > 0
