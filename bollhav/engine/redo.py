@@ -43,8 +43,10 @@ class Redo:
                 return contents.ask(spans, request.key, Kind.GONE)
             if not (request.was_applied or self._model.repeatable):
                 spans &= contents.landed
-            # State may be the only one to know that they have rows, which must then be replaced.
-            return [*self._unexplained(contents, spans), *self._ask(contents, spans, request.key)]
+            # State may be the only one to know that they have rows, which must be replaced and may have been read.
+            unexplained = self._unexplained(contents, spans)
+            changes = [Entry(Kind.CHANGED, entry.span) for entry in unexplained]
+            return [*unexplained, *changes, *self._ask(contents, spans, request.key)]
 
         for request in requests:
             self._ledger.add(lambda contents: decide(contents, request))  # noqa: B023
