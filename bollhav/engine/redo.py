@@ -122,9 +122,11 @@ class Redo:
             from bollhav.state.restating import older_than
 
             # Another program's loads are in no ledger, so they are found by their times in state.
-            foreign = [(it.read, it.entry) for it in inputs if it.entry and not it.entry.ours]
+            # Nor are those of format 1, which a model that followed its inputs then may have yet to take in.
+            is_catching_up = schedule.is_format_1 and self._model.follow_upstream
+            by_state = [(it.read, it.entry) for it in inputs if it.entry and (is_catching_up or not it.entry.ours)]
             self.again(
-                Spans(it for read, entry in foreign for it in older_than(schedule.store, schedule.entry, read, entry))
+                Spans(it for read, entry in by_state for it in older_than(schedule.store, schedule.entry, read, entry))
             )
 
     def for_a_stateless_run(self, scope: Spans) -> None:

@@ -46,15 +46,16 @@ class Schedule:
         self.table = StateTable.of(store, self.entry)
         self._survey = self.table.survey(self.entry) if self.table else Survey(Progress())
         self.progress = self._survey.progress
+        self.is_format_1 = self.progress.trusted is None and bool(self.entry and self.entry.ours)
+        """Whether the model's last run was one of format 1, which kept no ledger."""
         self._requests: list[Row] = []
 
     def has_applied(self) -> bool:
         return bool(self.table and self.table.rows([Status.APPLIED], limit=1))
 
     def requests(self) -> Iterator[Request]:
-        is_format_1 = self.progress.trusted is None and bool(self.entry and self.entry.ours)
-        if self.table and (self._survey.has_requests or is_format_1):
-            self._requests = self.table.requests(with_reloads=is_format_1)
+        if self.table and (self._survey.has_requests or self.is_format_1):
+            self._requests = self.table.requests(with_reloads=self.is_format_1)
         windows = defaultdict(list)
         for row in self._requests:
             windows[row.run_id, row.blocked_reason == ROWS_ARE_GONE, row.applied_at is not None].append(row.window)
