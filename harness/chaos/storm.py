@@ -161,9 +161,13 @@ class _Storm:
         """Takes a copy of state, and of the target, where the last one has been used."""
         if self.state_dump is None and self.chance.random() < 0.3:
             self.state_dump = backups.dump_state(self.servers.state)
-        if not self.target_copy.is_taken and self.chance.random() < 0.3 and self.target_copy.can_be_taken():
+        if self.target_copy.is_taken or self.chance.random() > 0.3:
+            return
+        if self.target_copy.can_be_taken():
             with self.target_to_ourselves() if self.servers.database is Database.MSSQL else nullcontext():
                 self.target_copy.take()
+        else:
+            self.start_worker(until=project.BEGIN + project.HOUR)  # a short run, which makes the missing tables
 
     def strike(self) -> None:
         ready = [it for it in self.workers if it.is_alive() and (self.folder / f"ready {it.pid}").exists()]
@@ -178,9 +182,9 @@ class _Storm:
             partial(self.cut, victim): 10,
             self.redo: 7,
             self.crash_server: 3,
-            self.lose_state: 4,
+            self.lose_state: 3,
             self.restore_state: 6 if self.state_dump else 0,
-            self.restore_target: 6 if self.target_copy.is_taken else 0,
+            self.restore_target: 8 if self.target_copy.is_taken else 0,
             partial(self.start_worker, "worker on a second state store", self.servers.second_state): 4,
             self.run_stateless: 4,
             partial(self.start_worker, "dry-state run", dry_state=True): 4,

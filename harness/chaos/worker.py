@@ -66,9 +66,7 @@ def work(job: Job) -> None:
     if job.fault:
         note(job, "faults", job.fault)
     while not any(context.stopped for context in contexts[-2:]):
-        options = job.options or chance.choice(
-            [{}, {}, {"tags": "[chaos.fluid]", "interval_override": chance.choice(["@daily", "0 */6 * * *"])}]
-        )
+        options = job.options or _ordinary_options(chance)
         began = time.monotonic()
         report = tick(job, on_start=contexts.append, **options)
         for failure in report.failures if not contexts[-1].stopped else ():
@@ -77,6 +75,13 @@ def work(job: Job) -> None:
             return
         if not report.totals()["applied"]:
             time.sleep(0.2)
+
+
+def _ordinary_options(chance: random.Random) -> dict:
+    recut = {"tags": "[chaos.fluid]", "interval_override": chance.choice(["@daily", "0 */6 * * *"])}
+    # On a busy machine few workers live long enough to reach the last models of a whole run.
+    a_few_models = {"tags": "".join(f"[chaos.{name}]" for name in chance.sample(project.NAMES, 3))}
+    return chance.choice([{}, {}, recut, a_few_models, a_few_models])
 
 
 def _listen_for_faults(job: Job, chance: random.Random) -> None:
