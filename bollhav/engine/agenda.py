@@ -159,9 +159,9 @@ class Agenda:
         if self.site.data is None:
             self.ledger.suppose([Entry(Kind.GONE)])
             return None
-        return open_table(
-            self.site.data, self.run, self.ledger, live, rows.start if rows and self._state_fits else None
-        )
+        # State that has met a ledger leaves it to that to know what has landed, so it cannot stand in for a lost one.
+        state_knows = self._state_fits and self._progress.trusted is None
+        return open_table(self.site.data, self.run, self.ledger, live, rows.start if rows and state_knows else None)
 
     def _take_state_on_trust(self) -> tuple[Spans, Spans]:
         """Enters what state calls applied and no ledger has seen. Returns what was applied but owed, and that."""

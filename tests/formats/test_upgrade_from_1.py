@@ -287,3 +287,14 @@ def test_the_first_run_may_be_a_bulldozer(restore):
     finish(dw, SETTLED, tags="[appends]", **redo)
     finish(dw, SETTLED)
     assert contents(dw) == {**UNTOUCHED, **dict.fromkeys(["appends", "gated"], holding([0, 2], [1]))}
+
+
+def test_the_target_may_be_restored_to_a_backup_from_before_the_upgrade(restore):
+    dw = restore("settled", "apart")
+    windowed = [it for it in SETTLED if it.target.name in ("appends", "arrivals", "replaces")]
+    finish(dw, windowed, now=day(4))
+    dw = Warehouse(restore("settled", "apart").dsn, dw.state_dsn)
+    finish(dw, windowed, now=day(4))
+    found = contents(dw)
+    assert found["appends"] == found["arrivals"] == holding([0, 1, 2], [3])
+    assert found["replaces"] == holding(new=[0, 1, 2, 3])

@@ -417,3 +417,17 @@ def test_one_transaction_lands_a_list_of_windows_or_none(any_dw):
     any_dw.load(model(), using=all_at_once)
     assert any_dw.sql("SELECT count(*), count(DISTINCT xmin::text) FROM s.t") == [(3, 1)]
     assert (any_dw.state(), any_dw.load(model(), using=api.run).totals()["applied"]) == (["applied"] * 3, 0)
+
+
+@pytest.mark.parametrize(
+    ("chunk", "target"), [("@daily", {}), ("@daily", PLAIN), (None, {"write_mode": WriteMode.APPEND})]
+)
+def test_a_table_that_has_lost_its_ledger_is_not_appended_to_again(dw, chunk, target):
+    appends = model("t", chunk, target=target)
+    dw.load(appends)
+    before = dw.loaded()
+    dw.sql("DROP TABLE s.z_bollhav_ledger")
+    assert "rows of which nothing is known" in dw.error(appends)
+    dw.load(appends, mark_applied=True)
+    dw.load(appends)
+    assert dw.loaded() == before
