@@ -48,7 +48,7 @@ def main() -> int:
             elif seed % 2:
                 servers.target = second.create_database()
                 servers.restarts.append(second.crash_and_restart)
-            outcome = weather(servers, seed, FAULTS_IN_A_ROUND)
+            outcome = weather(servers, seed, min(FAULTS_IN_A_ROUND, arguments.faults))
             faults, windows, reads = faults + outcome.faults, windows + outcome.windows, reads + outcome.reads
             print(f"seed {seed}: {outcome.faults.total()} faults, {len(outcome.violations)} violations", flush=True)
             if outcome.violations:

@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import partial
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 import psycopg
@@ -25,6 +26,7 @@ from bollhav.model import Database, StateMode
 from harness.chaos import backups, project, worker
 
 WORKERS = 8
+_COLD_START = 21  # the hour until which the workers are left to create the tables under fire
 
 # What a worker may report while its servers and connections are being killed. Anything else is a fault of ours.
 _LOST_CONNECTION = re.compile(
@@ -69,8 +71,8 @@ class _Storm:
         self.servers, self.chance, self.folder = servers, random.Random(seed), folder
         self.outcome = Outcome()
         self.hours = 0
-        self.workers: dict[multiprocessing.Process, str] = {}  # each with its name on the state server
-        self.frozen_since: dict[multiprocessing.Process, float] = {}
+        self.workers: dict[BaseProcess, str] = {}  # each with its name on the state server
+        self.frozen_since: dict[BaseProcess, float] = {}
         self.state_dump: str | None = None
         self.state_drops: list[tuple[float, float]] = []  # when each began and ended
         self.target_copy = backups.TargetCopy(servers.database, servers.target)
@@ -85,9 +87,10 @@ class _Storm:
             while self.outcome.faults.total() + len(self.noted("faults")) < faults:
                 self.look_after_workers()
                 time.sleep(self.chance.uniform(0.05, 0.4))
-                self.pass_time(self.chance.randrange(4))
                 self.back_up()
-                self.strike()
+                if ready := self.ready_workers():
+                    self.pass_time(self.chance.randrange(4))
+                    self.strike(self.chance.choice(ready))
         finally:
             self.kill_workers()
             self.calm.set()
@@ -116,12 +119,13 @@ class _Storm:
         dsns = {"TARGET_DSN": self.servers.target, "STATE_DSN": state}
         return worker.Job(self.servers.database, dsns, self.chance.randrange(2**32), self.folder, fault, options)
 
-    def start_worker(self, fault: str | None = None, state: str | None = None, **options: object) -> None:
+    def start_worker(self, fault: str | None = None, state: str | None = None, **options: object) -> BaseProcess:
         name = f"chaos {self.chance.randrange(2**32)}"
         job = self.job(name, state or self.servers.state, fault, **options)
         process = _processes.Process(target=worker.work, args=[job])
         process.start()
         self.workers[process] = name
+        return process
 
     def kill_workers(self) -> None:
         for process in self.workers:
@@ -152,7 +156,7 @@ class _Storm:
         while len(self.workers) < WORKERS:
             self.start_worker()
 
-    def is_frozen(self, process: multiprocessing.Process) -> bool:
+    def is_frozen(self, process: BaseProcess) -> bool:
         with suppress(OSError):
             return Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()[0] == "T"
         return False
@@ -161,19 +165,26 @@ class _Storm:
         """Takes a copy of state, and of the target, where the last one has been used."""
         if self.state_dump is None and self.chance.random() < 0.3:
             self.state_dump = backups.dump_state(self.servers.state)
-        if self.target_copy.is_taken or self.chance.random() > 0.3:
+        if self.target_copy.is_taken or self.hours < _COLD_START or self.chance.random() > 0.3:
             return
         if self.target_copy.can_be_taken():
             with self.target_to_ourselves() if self.servers.database is Database.MSSQL else nullcontext():
                 self.target_copy.take()
         else:
-            self.start_worker(until=project.BEGIN + project.HOUR)  # a short run, which makes the missing tables
+            self.make_missing_tables()
 
-    def strike(self) -> None:
-        ready = [it for it in self.workers if it.is_alive() and (self.folder / f"ready {it.pid}").exists()]
-        if not ready:
-            return
-        victim = self.chance.choice(ready)
+    def make_missing_tables(self) -> None:
+        """Lets one short run go unharmed. On a busy machine, faults could keep a table missing for a whole round."""
+        process = self.start_worker(until=project.BEGIN + project.HOUR)
+        while process.is_alive():
+            self.look_after_workers()
+            time.sleep(0.1)
+
+    def ready_workers(self) -> list[BaseProcess]:
+        return [it for it in self.workers if it.is_alive() and (self.folder / f"ready {it.pid}").exists()]
+
+    def strike(self, victim: BaseProcess) -> None:
+        """Brings about one fault. Not all of them need the victim."""
         weights: dict[Callable[[], object], int] = {
             partial(self.send, victim, signal.SIGUSR1): 30,
             partial(self.send, victim, signal.SIGUSR2): 16,
@@ -183,8 +194,8 @@ class _Storm:
             self.redo: 7,
             self.crash_server: 3,
             self.lose_state: 3,
-            self.restore_state: 6 if self.state_dump else 0,
-            self.restore_target: 8 if self.target_copy.is_taken else 0,
+            self.restore_state: 5 if self.state_dump else 0,
+            self.restore_target: 5 if self.target_copy.is_taken else 0,
             partial(self.start_worker, "worker on a second state store", self.servers.second_state): 4,
             self.run_stateless: 4,
             partial(self.start_worker, "dry-state run", dry_state=True): 4,
@@ -192,13 +203,13 @@ class _Storm:
         [fault] = self.chance.choices(list(weights), list(weights.values()))
         fault()
 
-    def send(self, victim: multiprocessing.Process, fault: signal.Signals) -> None:
+    def send(self, victim: BaseProcess, fault: signal.Signals) -> None:
         with suppress(ProcessLookupError):
             os.kill(victim.pid, fault)
             if fault in (signal.SIGKILL, signal.SIGTERM):  # the worker counts the others when they happen
                 self.outcome.faults[f"{fault.name} at random"] += 1
 
-    def cut(self, victim: multiprocessing.Process) -> None:
+    def cut(self, victim: BaseProcess) -> None:
         self.outcome.faults["state connection terminated"] += self.cut_state_connection(victim)
 
     def redo(self) -> None:
@@ -241,7 +252,7 @@ class _Storm:
             self.target_copy.restore()
         self.outcome.faults["target restored"] += 1
 
-    def cut_state_connection(self, process: multiprocessing.Process) -> bool:
+    def cut_state_connection(self, process: BaseProcess) -> bool:
         with psycopg.connect(self.servers.state, autocommit=True) as conn:
             query = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = %s"
             return bool(conn.execute(query, [self.workers[process]]).fetchall())
