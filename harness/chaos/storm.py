@@ -84,7 +84,7 @@ class _Storm:
         reader = threading.Thread(target=self.keep_reading)
         reader.start()
         try:
-            while self.outcome.faults.total() + len(self.noted("faults")) < faults:
+            while self.outcome.faults.total() + len(self.noted("faults")) < faults and not self.outcome.violations:
                 self.look_after_workers()
                 time.sleep(self.chance.uniform(0.05, 0.4))
                 self.back_up()
@@ -98,7 +98,8 @@ class _Storm:
         self.outcome.faults.update(self.noted("faults"))
         failures = [worker.Failure(*json.loads(text)) for text in self.noted("failures")]
         self.outcome.violations += [failure.traceback for failure in failures if not self.is_expected(failure)]
-        self.judge()
+        if not self.outcome.violations:
+            self.judge()
         return self.outcome
 
     def is_expected(self, failure: worker.Failure) -> bool:
@@ -198,7 +199,7 @@ class _Storm:
             self.restore_target: 5 if self.target_copy.is_taken else 0,
             partial(self.start_worker, "worker on a second state store", self.servers.second_state): 4,
             self.run_stateless: 4,
-            partial(self.start_worker, "dry-state run", dry_state=True): 4,
+            self.run_dry_state: 4,
         }
         [fault] = self.chance.choices(list(weights), list(weights.values()))
         fault()
@@ -223,6 +224,12 @@ class _Storm:
         first_hour = self.chance.choice([self.hours - 9, self.chance.randrange(self.hours)])
         bounds = self.chance.choice([{}, self.bounds(first_hour), self.bounds(first_hour)])
         self.start_worker("stateless run", state_disabled=True, **bounds)
+
+    def run_dry_state(self) -> None:
+        """Starts it together with a stateful run of the same new windows. Only the ledger keeps the two apart."""
+        self.pass_time(3)
+        self.start_worker("dry-state run", tags="[all]", dry_state=True)
+        self.start_worker(tags="[all]")
 
     def bounds(self, first_hour: int) -> dict:
         since = project.BEGIN + first_hour * project.HOUR
@@ -249,6 +256,8 @@ class _Storm:
 
     def restore_target(self) -> None:
         with self.target_to_ourselves():
+            for name in project.SOURCES:  # the restore would take a doubled window away unseen
+                self.check_windows_are_whole(name)
             self.target_copy.restore()
         self.outcome.faults["target restored"] += 1
 
@@ -268,12 +277,14 @@ class _Storm:
 
     def keep_reading(self) -> None:
         while not self.calm.wait(0.05):
-            name = random.choice(list(project.SOURCES))
-            query = f'SELECT moment, COUNT(*) FROM chaos."{name}" GROUP BY moment HAVING COUNT(*) <> {project.PARTS}'
             with self.reading, suppress(Exception):  # the table is not there yet, or the server is down
-                if partial_windows := self.select(query):
-                    self.outcome.violations.append(f"a reader of {name} saw {partial_windows}")
-                self.outcome.reads += 1
+                self.check_windows_are_whole(random.choice(list(project.SOURCES)))
+
+    def check_windows_are_whole(self, name: str) -> None:
+        query = f'SELECT moment, COUNT(*) FROM chaos."{name}" GROUP BY moment HAVING COUNT(*) <> {project.PARTS}'
+        if wrong_counts := self.select(query):
+            self.outcome.violations.append(f"a reader of {name} saw {wrong_counts}")
+        self.outcome.reads += 1
 
     def judge(self) -> None:
         """Checks that one quiet run makes every table whole, and that the second state store then loads nothing."""
