@@ -43,8 +43,10 @@ class Redo:
                 return contents.ask(spans, request.key, Kind.GONE)
             if not (request.was_applied or self._model.repeatable):
                 spans &= contents.landed
-            # State may be the only one to know that they have rows, which must then be replaced.
-            return [*self._unexplained(contents, spans), *self._ask(contents, spans, request.key)]
+            # State may be the only one to know that they have rows, which must be replaced and may have been read.
+            unexplained = self._unexplained(contents, spans)
+            changes = [Entry(Kind.CHANGED, entry.span) for entry in unexplained]
+            return [*unexplained, *changes, *self._ask(contents, spans, request.key)]
 
         for request in requests:
             self._ledger.add(lambda contents: decide(contents, request))  # noqa: B023
@@ -129,9 +131,11 @@ class Redo:
             from bollhav.state.restating import older_than
 
             # Another program's loads are in no ledger, so they are found by their times in state.
-            foreign = [(read, it.entry) for read, it in inputs if it.entry and not it.entry.ours]
+            # Nor are those of format 1, which a model that followed its inputs then may have yet to take in.
+            is_catching_up = schedule.is_format_1 and self._model.follow_upstream
+            by_state = [(read, it.entry) for read, it in inputs if it.entry and (is_catching_up or not it.entry.ours)]
             self.again(
-                Spans(it for read, entry in foreign for it in older_than(schedule.store, schedule.entry, read, entry))
+                Spans(it for read, entry in by_state for it in older_than(schedule.store, schedule.entry, read, entry))
             )
 
     def for_a_stateless_run(self, scope: Spans) -> None:

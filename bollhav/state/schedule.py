@@ -45,6 +45,8 @@ class Schedule:
         self.table = StateTable.of(store, self.entry)
         self._survey = self.table.survey(self.entry) if self.table else Survey(Progress())
         self.progress = self._survey.progress
+        self.is_format_1 = self.progress.trusted is None and bool(self.entry and self.entry.ours)
+        """Whether the model's last run was one of format 1, which kept no ledger."""
         self._requests: list[Row] = []
         self.is_settled = self._survey.highest_status == Status.APPLIED.value
         """Whether every row is applied, as far as this run has seen and done."""
@@ -53,9 +55,8 @@ class Schedule:
         return bool(self.table and self.table.rows([Status.APPLIED], limit=1))
 
     def requests(self) -> Iterator[Request]:
-        is_format_1 = self.progress.trusted is None and bool(self.entry and self.entry.ours)
-        if self.table and (self._survey.highest_status >= Status.PENDING.value or is_format_1):
-            self._requests = self.table.requests(with_reloads=is_format_1)
+        if self.table and (self._survey.highest_status >= Status.PENDING.value or self.is_format_1):
+            self._requests = self.table.requests(with_reloads=self.is_format_1)
         windows = defaultdict(list)
         for row in self._requests:
             windows[row.run_id, row.blocked_reason == ROWS_ARE_GONE, row.applied_at is not None].append(row.window)

@@ -427,3 +427,17 @@ def test_an_append_that_is_overtaken_by_a_later_window_and_a_second_worker_is_no
 
     any_dw.load(model(target=PLAIN, read=overtaken), now=day(1))
     assert (any_dw.load(model(target=PLAIN)).totals()["applied"], any_dw.loaded()) == (0, first(3))
+
+
+@pytest.mark.parametrize(
+    ("chunk", "target"), [("@daily", {}), ("@daily", PLAIN), (None, {"write_mode": WriteMode.APPEND})]
+)
+def test_a_table_that_has_lost_its_ledger_is_not_appended_to_again(dw, chunk, target):
+    appends = model("t", chunk, target=target)
+    dw.load(appends)
+    before = dw.loaded()
+    dw.sql("DROP TABLE s.z_bollhav_ledger")
+    assert "rows of which nothing is known" in dw.error(appends)
+    dw.load(appends, mark_applied=True)
+    dw.load(appends)
+    assert dw.loaded() == before
