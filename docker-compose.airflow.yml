@@ -33,8 +33,8 @@ x-airflow: &airflow
     AIRFLOW__BOLLHAV__STATE_CONN_ID: live_warehouse
     AIRFLOW_CONN_WAREHOUSE: postgres://bollhav:example-pg@postgres:5432/warehouse
     AIRFLOW_CONN_LIVE_WAREHOUSE: postgres://bollhav:example-pg@postgres:5432/live_warehouse
-    AIRFLOW_CONN_MSSQL_WAREHOUSE: mssql://sa:Example-mssql-1@mssql:1433/warehouse?encrypt=yes
-    AIRFLOW_CONN_MSSQL_LIVE_WAREHOUSE: mssql://sa:Example-mssql-1@mssql:1433/live_warehouse?encrypt=yes
+    AIRFLOW_CONN_MSSQL_WAREHOUSE: mssql://sa:Example-mssql-1@mssql:1433/warehouse
+    AIRFLOW_CONN_MSSQL_LIVE_WAREHOUSE: mssql://sa:Example-mssql-1@mssql:1433/live_warehouse
   volumes:
     - ./dags_examples:/opt/airflow/dags:ro
     - logs:/opt/airflow/logs

@@ -25,6 +25,7 @@ COLUMNS = [
 RUN = ModelRun(Model(Target("loaded", columns=COLUMNS, write_mode=WriteMode.APPEND)))
 INSERT, ROW = "INSERT INTO dbo.loaded VALUES ", "(%s, %s, %s, %s, %s)"
 TARGETS = {"1,000-row VALUES": 3, "executemany": 10}
+ON_PYODBC, PYODBC_EXECUTEMANY = "bollhav on pyodbc", "executemany on pyodbc"
 
 Rows = list[tuple[Any, ...]]
 
@@ -75,24 +76,24 @@ def main() -> None:
         }
         if odbc_driver():
             odbc = connect_odbc(dsn)
-            ways[f"bollhav on pyodbc ({odbc_driver()})"] = (
-                odbc,
-                lambda: write(odbc, RUN, frame[: len(few)]),
-                len(few),
-                True,
-            )
+            marks = INSERT + ROW.replace("%s", "?")
+            ways[ON_PYODBC] = (odbc, lambda: write(odbc, RUN, frame.to_batches(20_000)), len(rows), True)
+            ways[PYODBC_EXECUTEMANY] = (odbc, lambda: odbc.cursor().executemany(marks, few), len(few), False)
         best = dict.fromkeys(ways, 0.0)
         for _ in range(options.repeats):
             for name, way in ways.items():
                 best[name] = max(best[name], rows_a_second(*way))
         print(" ".join(backend_for(conn).rows("SELECT @@VERSION")[0][0].split()), end="\n\n")
-        for connection, *_ in ways.values():
+        for connection in {id(way[0]): way[0] for way in ways.values()}.values():
             connection.close()
 
     print("| way | rows a second | bollhav on pymssql is | target |\n| --- | ---: | ---: | ---: |")
     for name, rate in best.items():
         target = f"{TARGETS[name]}x" if name in TARGETS else ""
         print(f"| {name} | {rate:,.0f} | {best['bollhav on pymssql'] / rate:.1f}x | {target} |")
+    if ON_PYODBC in best:
+        times = best[ON_PYODBC] / best[PYODBC_EXECUTEMANY]
+        print(f"\nOn pyodbc ({odbc_driver()}), bollhav is {times:.1f}x its executemany. The target is 5x.")
 
 
 if __name__ == "__main__":

@@ -11,12 +11,26 @@ permissions:
 jobs:
   contract:
     runs-on: ubuntu-24.04
+    name: ${{ matrix.name }}
     timeout-minutes: 40
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - name: snapshots, as on Azure
+          - name: no snapshots, as on premises
+            snapshots: "off"
+          - name: a case-sensitive server with a Swedish database
+            server_collation: Latin1_General_100_CS_AS
+            database_collation: Finnish_Swedish_100_CI_AS_SC
+          - name: the oldest pymssql
+            pymssql: 2.3.5
     services:
       mssql:
         image: mcr.microsoft.com/mssql/server:2022-CU26-ubuntu-22.04
         env:
           ACCEPT_EULA: "Y"
+          MSSQL_COLLATION: ${{ matrix.server_collation || 'SQL_Latin1_General_CP1_CI_AS' }}
           MSSQL_SA_PASSWORD: Throwaway-mssql-1
           SQLCMDPASSWORD: Throwaway-mssql-1
         ports:
@@ -26,6 +40,8 @@ jobs:
           --health-interval 5s --health-timeout 10s --health-retries 30
     env:
       BOLLHAV_TEST_MSSQL_DSN: mssql://sa:Throwaway-mssql-1@127.0.0.1:1433/master
+      BOLLHAV_TEST_MSSQL_SNAPSHOTS: ${{ matrix.snapshots }}
+      BOLLHAV_TEST_MSSQL_COLLATION: ${{ matrix.database_collation }}
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
@@ -38,7 +54,9 @@ jobs:
           sudo apt-get update
           sudo ACCEPT_EULA=Y apt-get install --yes msodbcsql18 postgresql
       - run: make install
+      - if: matrix.pymssql
+        run: .venv/bin/uv pip install --python .venv/bin/python pymssql==${{ matrix.pymssql }}
       - name: The contract suite and the example DAGs
-        run: .venv/bin/pytest tests/contract tests/e2e/test_mssql_examples.py
+        run: .venv/bin/pytest tests/unit/mssql tests/contract tests/e2e/test_mssql_examples.py
       - name: Loading, side by side
         run: .venv/bin/python -m benchmarks.mssql_load

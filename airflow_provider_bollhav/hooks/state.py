@@ -7,6 +7,7 @@ from typing import Any
 import psycopg
 
 from airflow_provider_bollhav.hooks.postgres import BollhavPostgresHook
+from airflow_provider_bollhav.runtime.connections import SQL_SERVER_TYPES
 from bollhav.errors import DefinitionError
 from bollhav.state.store import StateStore
 
@@ -15,7 +16,7 @@ class BollhavStateHook(BollhavPostgresHook):
     """The Postgres database that holds z_bollhav."""
 
     def connect(self) -> psycopg.Connection[Any]:
-        if self.connection.conn_type == "mssql":
+        if self.connection.conn_type in SQL_SERVER_TYPES:
             raise DefinitionError(f"state lives in Postgres, but the connection {self.get_conn_id()!r} is to MSSQL")
         return super().connect()
 

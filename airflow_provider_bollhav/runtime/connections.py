@@ -1,5 +1,6 @@
 """From Airflow's connections to the engine's. Nothing here runs while a DAG is parsed."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote, quote_plus, urlencode
@@ -10,6 +11,8 @@ from airflow.sdk.log import mask_secret
 
 from bollhav.api import STATE_DSN, TARGET_DSN, remember
 from bollhav.errors import DefinitionError
+
+SQL_SERVER_TYPES = ("mssql", "odbc")
 
 
 def by_variable(target: str | None, state: str | None, others: Mapping[str, str] | None) -> dict[str, str]:
@@ -23,7 +26,7 @@ def by_variable(target: str | None, state: str | None, others: Mapping[str, str]
 def connect(conn_id: str) -> Any:
     """A driver connection, from the hook for the connection's type."""
     connection = _look_up(conn_id)
-    if connection.conn_type == "mssql":
+    if connection.conn_type in SQL_SERVER_TYPES:
         from airflow_provider_bollhav.hooks.mssql import BollhavMsSqlHook
 
         return BollhavMsSqlHook(conn_id, connection=connection).connect()
@@ -46,10 +49,14 @@ def dsn(conn_id: str) -> str:
             hide(password)
         extras = {name: value for name, value in extras.items() if name not in hook.ignored_extra_options}
     login = ":".join(quote(part, safe="") for part in (user or "", password) if part is not None)
-    host = f"[{connection.host}]" if ":" in (connection.host or "") else quote(connection.host or "", safe="\\")
-    url = (
-        f"{connection.conn_type}://{login}@{host}{f':{port}' if port else ''}/{quote(connection.schema or '', safe='')}"
-    )
+    host = connection.host or ""
+    is_ipv6 = host.count(":") > 1  # Azure's hosts are written tcp:name
+    host = f"[{host}]" if is_ipv6 else quote(host, safe="\\")
+    scheme = "mssql+pyodbc" if connection.conn_type == "odbc" else connection.conn_type
+    url = f"{scheme}://{login}@{host}{f':{port}' if port else ''}/{quote(connection.schema or '', safe='')}"
+    if isinstance(extras.get("conn_properties"), list):
+        extras = {**extras, "conn_properties": "\n".join(extras["conn_properties"])}
+    extras = {name: json.dumps(value) if isinstance(value, dict) else value for name, value in extras.items()}
     url += f"?{urlencode(extras, quote_via=quote)}" if extras else ""
     mask_secret(url)
     return url
@@ -68,7 +75,9 @@ def _look_up(conn_id: str) -> Any:
     except AirflowNotFoundException:
         # Not a definition error: a secrets backend that is down gives the same answer.
         raise LookupError(f"Airflow has no connection {conn_id!r}") from None
-    if connection.conn_type not in ("postgres", "mssql"):
-        raise DefinitionError(f"the connection {conn_id!r} is of type {connection.conn_type!r}; use postgres or mssql")
+    if connection.conn_type not in ("postgres", *SQL_SERVER_TYPES):
+        raise DefinitionError(
+            f"the connection {conn_id!r} is of type {connection.conn_type!r}; use postgres, mssql or odbc"
+        )
     hide(connection.password)
     return connection

@@ -36,6 +36,7 @@ def lineage_of(runs: Sequence[ModelRun], conn_ids: Mapping[str, str]) -> Any:
 
 
 def _dataset(connection: Any, table: TableName, facets: dict[str, Any]) -> Dataset:
-    port, schema = _DEFAULTS[connection.conn_type]
+    kind = "postgres" if connection.conn_type == "postgres" else "mssql"
+    port, schema = _DEFAULTS[kind]
     name = ".".join(filter(None, (connection.schema, table.schema or schema, table.name)))
-    return Dataset(f"{connection.conn_type}://{connection.host}:{connection.port or port}", name, facets=facets)
+    return Dataset(f"{kind}://{connection.host}:{connection.port or port}", name, facets=facets)

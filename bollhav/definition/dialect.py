@@ -1,11 +1,13 @@
 """How each database spells names and values. No driver is needed for this."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import Enum
 from hashlib import blake2b
 
+from bollhav.definition import tsql
 from bollhav.errors import DefinitionError
 
 
@@ -53,6 +55,17 @@ class Dialect:
     def wall_clock(self, moment: datetime) -> str:
         return f"CAST('{moment.replace(tzinfo=None).isoformat()}' AS TIMESTAMP)"
 
+    def compare_in_zone(self, query: str, moments: Collection[int]) -> str:
+        """Has the placeholders that start at these places count as wall clocks when compared with zoneless times.
+
+        In Postgres the session's zone sees to that.
+        """
+        return query
+
+    def key_problem(self, size: int, is_primary: bool) -> str | None:
+        """Says why the database would refuse the longest values of a key of this many bytes, if it would."""
+        return None
+
     def table(self, table: TableName) -> str:
         return f"{self.quote(table.schema)}.{self.quote(table.name)}" if table.schema else self.quote(table.name)
 
@@ -96,6 +109,15 @@ class _TSql(Dialect):
 
     def wall_clock(self, moment: datetime) -> str:
         return f"CAST('{moment.replace(tzinfo=None).isoformat()}' AS DATETIME2)"
+
+    def compare_in_zone(self, query: str, moments: Collection[int]) -> str:
+        return tsql.compare_in_zone(query, moments)
+
+    def key_problem(self, size: int, is_primary: bool) -> str | None:
+        limit = 900 if is_primary else 1700  # a primary key is clustered
+        if size <= limit:
+            return None
+        return f"may take {size} bytes, and SQL Server allows {limit}; shorten it (NVARCHAR takes two a character)"
 
 
 DIALECTS: dict[Database | None, Dialect] = {None: Dialect(), Database.POSTGRES: Dialect(), Database.MSSQL: _TSql()}

@@ -50,6 +50,11 @@ class Column(Validated):
         return True
 
     @property
+    def key_bytes(self) -> int:
+        """The most bytes that a value takes in a key, where the database limits keys by their declared size."""
+        return 0
+
+    @property
     def holds_time(self) -> bool:
         return self.data_type.name.startswith(("DATETIME", "TIMESTAMP")) or self.data_type.name == "DATE"
 
@@ -194,7 +199,7 @@ class Target(Validated):
         self.dialect.check_name(self.name, "the table name")
         if self.schema is not None:
             self.dialect.check_name(self.schema, f"{self.declared_name}: the schema name")
-        if problem := self._column_problem() or self._index_problem() or self._write_problem():
+        if problem := self._column_problem() or self._index_problem() or self._key_problem() or self._write_problem():
             raise DefinitionError(f"{self.declared_name}: {problem}")
 
     def _column_problem(self) -> str | None:
@@ -219,6 +224,15 @@ class Target(Validated):
             for column in self.columns:
                 if column.name in index.columns and not column.can_be_key:
                     return f"index {index.name!r} cannot be on {column.name!r}, a {column.sql_type}; give that a length"
+        return None
+
+    def _key_problem(self) -> str | None:
+        keys = {"the primary key": self.primary_key, "the unique key": self.unique_key}
+        keys.update((f"index {index.name!r}", list(index.columns)) for index in self.indexes)
+        for what, names in keys.items():
+            size = sum(column.key_bytes for column in self.columns if column.name in names)
+            if problem := self.dialect.key_problem(size, is_primary=what == "the primary key"):
+                return f"{what} ({', '.join(names)}) {problem}"
         return None
 
     def _write_problem(self) -> str | None:

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import logging
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime, tzinfo
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
 from bollhav.definition.dialect import Database, TableName, digest
 from bollhav.definition.target import Column, Staging
 from bollhav.errors import TargetError
-from bollhav.mssql import catalog
+from bollhav.mssql import catalog, views
+from bollhav.mssql.connection import driver_for
 from bollhav.mssql.driver import Driver, Rows
+from bollhav.mssql.errors import ServerError, as_server_error
 from bollhav.mssql.queries import insert_query
-from bollhav.mssql.types import sent_as, value_type
+from bollhav.mssql.session import SESSION_SETTINGS
+from bollhav.mssql.types import sent_as, staged_as, value_type
 from bollhav.values.types import Kind, LiveColumn, ValueType
 from bollhav.writing.backend import ARRIVAL, OPEN_TRANSACTION, UNIT_ENDED, Backend, LiveTable
 
@@ -30,35 +34,33 @@ _BEGIN = (
     "SET ANSI_WARNINGS, ARITHABORT ON; SET TRANSACTION ISOLATION LEVEL READ COMMITTED; "
     f"WHILE @@TRANCOUNT < {_DEPTH} BEGIN TRANSACTION; SET IMPLICIT_TRANSACTIONS ON"
 )
-_ENDED, _NO_LOCK = 50_901, 50_902  # our own errors
+_ENDED, _NO_LOCK, _WAITED_TOO_LONG = 50_901, 50_902, 50_903  # our own errors
 _STILL_OURS = f"IF @@TRANCOUNT <> {_DEPTH} THROW {_ENDED}, 'the transaction has ended', 1"
 _LOST_RACES = {1205, _NO_LOCK}
 _ARRIVAL = LiveColumn(ARRIVAL, value_type("BIGINT"))
 _LONGEST_PROPERTY = 7500 // 4  # in characters, of up to four bytes
 
 
-def _driver_for(conn: Any) -> Driver:
-    if type(conn).__module__.startswith("pymssql"):
-        from bollhav.mssql.pymssql_driver import PymssqlDriver
-
-        return PymssqlDriver(conn)
-    if type(conn).__module__.startswith("pyodbc"):
-        from bollhav.mssql.pyodbc_driver import PyodbcDriver
-
-        return PyodbcDriver(conn)
-    raise TargetError(
-        f"SQL Server needs a pymssql or pyodbc connection, not {type(conn).__module__}.{type(conn).__name__}"
-    )
-
-
 def _lock_sql(name: str) -> str:
     # A deadlock's victim gets a return code, not an error.
     return (
-        f"{_STILL_OURS}; DECLARE @locked INT; "
+        f"{_STILL_OURS}; DECLARE @locked INT, @patience INT = @@LOCK_TIMEOUT; "
         f"EXEC @locked = sp_getapplock @Resource = 'z_bollhav {digest(name.casefold())}', "
-        "@LockMode = 'Exclusive', @LockOwner = 'Transaction', @LockTimeout = -1; "
+        "@LockMode = 'Exclusive', @LockOwner = 'Transaction', @LockTimeout = @patience; "
+        f"IF @locked = -1 THROW {_WAITED_TOO_LONG}, 'another run held a lock for longer than LOCK_TIMEOUT allows', 1; "
         f"IF @locked < 0 THROW {_NO_LOCK}, 'bollhav lost a race for a lock', 1"
     )
+
+
+def _error_numbers(error: BaseException) -> frozenset[int]:
+    """The error may be a driver's own, from a statement that a body sent itself."""
+    readable = as_server_error(error)
+    return readable.numbers if readable else frozenset()
+
+
+@cache
+def _say_once(advice: str) -> None:
+    logging.getLogger("bollhav").warning(advice)
 
 
 class MssqlBackend(Backend):
@@ -67,7 +69,7 @@ class MssqlBackend(Backend):
 
     def __init__(self, conn: Any, driver: Driver | None = None) -> None:
         super().__init__(conn)
-        self._driver = driver or _driver_for(conn)
+        self._driver = driver or driver_for(conn)
         self._began = False
         self._staged_rows: dict[TableName, int] = {}
         self._locked_tables: set[TableName] = set()
@@ -88,6 +90,7 @@ class MssqlBackend(Backend):
             self.conn.commit()
             self._driver.set_autocommit(True)
         try:
+            self.execute(SESSION_SETTINGS)
             yield
         finally:
             if not (was_autocommit or self.closed):
@@ -103,8 +106,8 @@ class MssqlBackend(Backend):
     def _send(self, sql: str) -> tuple[list[Rows], int]:
         try:
             return self._driver.run(sql)
-        except Exception as error:
-            if _ENDED in self._driver.error_numbers(error):
+        except ServerError as error:
+            if _ENDED in error.numbers:
                 raise TargetError(UNIT_ENDED) from None
             raise
 
@@ -154,7 +157,7 @@ class MssqlBackend(Backend):
         self._driver.cancel()
 
     def is_transient(self, error: BaseException) -> bool:
-        return bool(self._driver.error_numbers(error) & _LOST_RACES)
+        return bool(_error_numbers(error) & _LOST_RACES)
 
     def describe(self, table: TableName) -> LiveTable | None:
         def look() -> LiveTable | None:
@@ -180,20 +183,33 @@ class MssqlBackend(Backend):
                 about = f"{place}, 'COLUMN', {text(column.name)}"
                 statements.append(f"EXEC sp_addextendedproperty 'MS_Description', {description}, {about}")
             # Without it, replacing one window would scan, and wait for the locks on, all the others.
-            if column.partition_on and column.can_be_key and column not in primary_key[:1]:
+            if column.partition_on and self._can_index(column) and column not in primary_key[:1]:
                 kind = "INDEX" if primary_key else "CLUSTERED INDEX"
                 statements.append(f"CREATE {kind} z_bollhav_window ON {name} ({self.dialect.quote(column.name)})")
         self.execute("; ".join(statements))
+        self._refresh_dependants(table)  # views outlive a table that was dropped
+
+    def _can_index(self, column: Column) -> bool:
+        return column.can_be_key and self.dialect.key_problem(column.key_bytes, is_primary=True) is None
+
+    def _refresh_dependants(self, table: TableName) -> None:
+        if not self.server.is_babelfish:  # there a view is bound to its columns, as in Postgres
+            views.refresh_dependants(self.run, table)
 
     def alter_type_sql(self, table: TableName, column: Column) -> str:
         return f"ALTER TABLE {self.dialect.table(table)} ALTER COLUMN {self.column_sql(column)}"
 
     def replace_view(self, view: TableName, query: str) -> None:
         name = self.dialect.table(view)
+        definition = f"VIEW {name} AS\n{query.lstrip().lstrip(';')}"
         if self.server.is_babelfish:
             self.execute(f"DROP VIEW IF EXISTS {name}")
-        verb = "CREATE" if self.server.is_babelfish else "CREATE OR ALTER"
-        self.execute(f"{verb} VIEW {name} AS\n{query.lstrip().lstrip(';')}")
+            self.execute(f"CREATE {definition}")
+            return
+        columns_before = self.rows(catalog.columns_sql(view))
+        self.execute(f"CREATE OR ALTER {definition}")
+        if self.rows(catalog.columns_sql(view)) != columns_before:
+            self._refresh_dependants(view)
 
     def dependants_outside(self, schemas: Sequence[str]) -> list[str]:
         return catalog.dependants_outside(self.run, schemas)
@@ -210,6 +226,7 @@ class MssqlBackend(Backend):
     def load(self, table: TableName, columns: Sequence[LiveColumn], rows: pa.Table, model: str, first_row: int) -> None:
         import numpy as np
 
+        from bollhav.mssql.inserts import insert_rows
         from bollhav.mssql.values import check, unsafe_in_bulk
 
         check(columns, rows, model, first_row)
@@ -217,19 +234,26 @@ class MssqlBackend(Backend):
             self._staged_rows[table] += rows.num_rows
             rows = rows.append_column(ARRIVAL, [np.arange(arrived + 1, self._staged_rows[table] + 1)])
             columns = [*columns, _ARRIVAL]
-        if self._driver.uses_bulk_copy and (texts := unsafe_in_bulk(columns, rows)):
+        if self._driver.advice:
+            _say_once(self._driver.advice)
+        if not self._driver.uses_bulk_copy:
+            insert_rows(self._driver, table, columns, rows, self.server.reads_json)
+        elif (texts := unsafe_in_bulk(columns, rows)) or any(it.type.kind is Kind.OTHER for it in columns):
             self._load_by_detour(table, columns, rows, texts)
         else:
-            self._driver.load(table, columns, rows)
+            self._driver.bulk_copy(table, columns, rows)
 
     def _load_by_detour(self, table: TableName, columns: Sequence[LiveColumn], rows: pa.Table, texts: set[str]) -> None:
-        """These texts travel as NVARCHAR and with a last character, which the server takes off again."""
+        """Bulk-copies into a scratch table, and inserts from there.
+
+        XML and its like travel as NVARCHAR. So do `texts`, with a last character that the server takes off again.
+        """
         from bollhav.mssql.values import with_last_character
 
         columns, rows = with_last_character(columns, rows, texts)
         scratch, quote = self.scratch_table(table), self.dialect.quote
-        self._create_nullable(scratch, columns)
-        self._driver.load(scratch, columns, rows)
+        self._create_nullable(scratch, columns, sent_as)
+        self._driver.bulk_copy(scratch, columns, rows)
         names, source = [column.name for column in columns], self.dialect.table(scratch)
         values = [f"LEFT({quote(it)}, LEN({quote(it)}) - 1)" if it in texts else quote(it) for it in names]
         self.execute(
@@ -261,16 +285,18 @@ class MssqlBackend(Backend):
     def create_stage(self, stage: TableName, columns: Sequence[LiveColumn], staging: Staging | None) -> TableName:
         if not (staging and staging.has_a_place):
             stage = self.scratch_table(stage)
-        self._create_nullable(stage, [*columns, _ARRIVAL])
+        self._create_nullable(stage, [*columns, _ARRIVAL], staged_as)
         self._staged_rows[stage] = 0
         return stage
 
-    def _create_nullable(self, table: TableName, columns: Sequence[LiveColumn]) -> None:
-        # With the target's collations, keys that are one there are one here.
-        parts = [
-            f"{self.dialect.quote(it.name)} {sent_as(it.type)}{f' COLLATE {it.collation}' if it.collation else ''} NULL"
-            for it in columns
-        ]
+    def _create_nullable(
+        self, table: TableName, columns: Sequence[LiveColumn], type_of: Callable[[ValueType], str]
+    ) -> None:
+        parts = []
+        for column in columns:
+            # With the target's collations, keys that are one there are one here.
+            collation = f" COLLATE {column.collation}" if column.collation else ""
+            parts.append(f"{self.dialect.quote(column.name)} {type_of(column.type)}{collation} NULL")
         self.execute(f"CREATE TABLE {self.dialect.table(table)} ({', '.join(parts)})")
 
     def upsert(

@@ -35,13 +35,15 @@ _DROPS = {
 class Server:
     is_babelfish: bool  # PostgreSQL behind T-SQL, with no ALTER VIEW and no bulk copy into a #temporary table
     reads_snapshots: bool  # READ_COMMITTED_SNAPSHOT is on
+    reads_json: bool  # it has OPENJSON, which takes compatibility level 130
 
 
 def server_facts(run: Run) -> Server:
-    [[(version, snapshots)]] = run(
-        "SELECT @@VERSION, (SELECT is_read_committed_snapshot_on FROM sys.databases WHERE name = DB_NAME())"
+    [[(version, snapshots, level)]] = run(
+        "SELECT @@VERSION, is_read_committed_snapshot_on, compatibility_level FROM sys.databases WHERE name = DB_NAME()"
     )
-    return Server(version.startswith("Babelfish"), bool(snapshots))
+    is_babelfish = version.startswith("Babelfish")
+    return Server(is_babelfish, bool(snapshots), is_babelfish or level >= 130)
 
 
 def schema_row(schema: str) -> str:

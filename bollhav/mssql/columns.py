@@ -37,6 +37,17 @@ _ALLOWED = {
     "precision": {"DECIMAL": range(1, 39), "NUMERIC": range(1, 39), "FLOAT": range(1, 54), **_SECONDS},
     "scale": {"DECIMAL": range(39), "NUMERIC": range(39), **_SECONDS},
 }
+# What a value takes, or each unit of its length. The other types take one byte.
+_BYTES = {
+    **dict.fromkeys(("SMALLINT", "NVARCHAR"), 2),
+    **dict.fromkeys(("INT", "REAL"), 4),
+    **dict.fromkeys(("BIGINT", "FLOAT", "DATETIME", "DATETIME2"), 8),
+    "DATE": 3,
+    "TIME": 5,
+    "DATETIMEOFFSET": 10,
+    "UNIQUEIDENTIFIER": 16,
+}
+_DECIMAL_BYTES = ((9, 5), (19, 9), (28, 13), (38, 17))  # up to so many digits, so many bytes
 
 
 @dataclass(frozen=True)
@@ -56,6 +67,18 @@ class MssqlColumn(Column):
     @property
     def can_be_key(self) -> bool:
         return not self.sql_type.endswith("(MAX)")
+
+    @property
+    def key_bytes(self) -> int:
+        kind = self.data_type.name
+        if kind in ("DECIMAL", "NUMERIC"):
+            return next(size for digits, size in _DECIMAL_BYTES if (self.precision or 18) <= digits)
+        if kind in _SECONDS:
+            digits = next((it for it in (self.precision, self.scale) if it is not None), 7)
+            return _BYTES[kind] - (digits < 5) - (digits < 3)
+        if kind == "FLOAT" and self.precision and self.precision <= 24:
+            return _BYTES["REAL"]
+        return _BYTES.get(kind, 1) * (self.length or 1)
 
     def _validate(self) -> None:
         super()._validate()

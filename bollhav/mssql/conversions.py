@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from functools import cache
 from typing import NamedTuple
 
-from bollhav.mssql.types import is_narrow_text, sent_as
+from bollhav.mssql.types import is_narrow_text, sent_as, staged_as
 from bollhav.values.types import Kind, LiveColumn
 from bollhav.writing.tables import holds
 
@@ -24,7 +24,7 @@ class Conversion(NamedTuple):
 
 
 def needs_no_check(given: LiveColumn, wanted: LiveColumn) -> bool:
-    if is_narrow_text(wanted.type) and given.code_page != wanted.code_page:
+    if is_narrow_text(wanted.type) and not (is_narrow_text(given.type) and given.code_page == wanted.code_page):
         return False
     if is_narrow_text(given.type) and wanted.type.sql == "NVARCHAR(MAX)":
         return True
@@ -39,7 +39,8 @@ def needs_no_check(given: LiveColumn, wanted: LiveColumn) -> bool:
 def convert(value: str, given: LiveColumn, wanted: LiveColumn, tz: tzinfo, years: Years) -> Conversion:
     source, target = given.type.kind, wanted.type.kind
     if needs_no_check(given, wanted):
-        return Conversion(f"CAST({value} AS {sent_as(wanted.type)})" if target is Kind.OTHER else value)
+        goes_as_text = target is Kind.OTHER and given.type.sql != staged_as(wanted.type)
+        return Conversion(f"CAST({value} AS {sent_as(wanted.type)})" if goes_as_text else value)
     if source in _NUMBERS and target in _NUMBERS:
         return _number(value, given, wanted)
     if source in _MOMENTS and target in _MOMENTS:

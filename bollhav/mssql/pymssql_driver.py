@@ -1,4 +1,4 @@
-"""pymssql, which loads by bulk copy."""
+"""pymssql, which loads by bulk copy from release 2.6.1 on."""
 
 from __future__ import annotations
 
@@ -6,26 +6,39 @@ import os
 import selectors
 import socket
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 from weakref import WeakValueDictionary
 
 import pymssql
 from pymssql import _mssql
 
 from bollhav.definition.dialect import DIALECTS, Database, TableName
-from bollhav.errors import TargetError
-from bollhav.mssql.driver import Driver
+from bollhav.errors import DefinitionError, TargetError
+from bollhav.mssql import freetds
+from bollhav.mssql.driver import Driver, readable_errors
+from bollhav.mssql.errors import FREETDS_NUMBERS
 from bollhav.values.types import LiveColumn
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-_CLIENT_ERRORS = {0, *range(20_000, 21_000)}
+_CLIENT_ERRORS = {0, *FREETDS_NUMBERS}
+_ARGUMENTS = (
+    *("user", "password", "database", "appname", "login_timeout", "timeout", "charset", "tds_version", "read_only"),
+    *("packet_size", "as_dict", "arraysize", "use_datetime2", "server_side_params", "convert_charset"),
+)
 
 _by_socket: WeakValueDictionary[int, PymssqlDriver] = WeakValueDictionary()
 _this_thread = threading.local()
+
+
+def _server_name(settings: Mapping[str, Any]) -> str:
+    host = str(settings["server"])
+    if "\\" in host:
+        return host
+    return f"[{host}]:{settings['port']}" if ":" in host else f"{host}:{settings['port']}"
 
 
 def _wait_for_reply(descriptor: int) -> None:
@@ -43,17 +56,31 @@ class PymssqlDriver(Driver):
     """pymssql waits in C, where no signal handler runs, and no other thread may cancel for it. So we do the waiting,
     and stop a statement by shutting its socket, on which the server aborts it and rolls back."""
 
-    uses_bulk_copy = True
+    has_strict_encryption = pymssql.VERSION >= (2, 5, 1)
+    uses_bulk_copy = pymssql.VERSION >= (2, 6, 1)  # before that, it garbles text and cuts times
+    if not uses_bulk_copy:
+        advice = (
+            "this release of pymssql has no exact bulk copy, so rows are loaded by INSERT; "
+            "pymssql 2.6.1 or newer loads several times faster"
+        )
 
     def __init__(self, conn: Any) -> None:
-        if pymssql.VERSION < (2, 6, 1):
-            raise TargetError("pymssql before 2.6.1 garbles values in a bulk copy; install a newer one")
         super().__init__(conn)
         self.descriptor: int | None = None
         self._requests = 0
         self._cut = False
         if _mssql.wait_callback is None:
             pymssql.set_wait_callback(_wait_for_reply)
+
+    @classmethod
+    def open(cls, settings: Mapping[str, Any]) -> Self:
+        """Logs in once, in autocommit."""
+        if settings.get("encryption") == "strict" and not cls.has_strict_encryption:
+            raise DefinitionError("Encrypt=strict needs pymssql 2.5.1 or newer; Encrypt=yes checks the certificate too")
+        # Without use_datetime2, pymssql cuts the datetime parameters of a user's own cursor to milliseconds.
+        arguments = {"use_datetime2": True, **{name: settings[name] for name in _ARGUMENTS if name in settings}}
+        with freetds.configured(settings):
+            return cls(pymssql.connect(_server_name(settings), autocommit=True, **arguments))
 
     @contextmanager
     def cursor(self) -> Iterator[Any]:
@@ -64,18 +91,19 @@ class PymssqlDriver(Driver):
         finally:
             _this_thread.driver = None
 
-    def load(self, table: TableName, columns: Sequence[LiveColumn], rows: pa.Table) -> None:
+    def bulk_copy(self, table: TableName, columns: Sequence[LiveColumn], rows: pa.Table) -> None:
         from bollhav.mssql.values import as_objects
 
         name = DIALECTS[Database.MSSQL].table(table)
-        with self.cursor() as cursor:  # a bulk copy goes by position, and fills a short row with junk
+        # A bulk copy goes by position, and fills a short row with junk.
+        with readable_errors(), self.cursor() as cursor:
             cursor.execute(f"SELECT TOP (0) * FROM {name}")
             if len(cursor.description) != len(columns):
                 raise TargetError(f"the columns of {table} changed while it was being loaded; run the model again")
             cursor.fetchall()
             cursor.nextset()
         values = zip(*(as_objects(rows, column) for column in columns), strict=True)
-        with self._busy():
+        with readable_errors(), self._busy():
             try:
                 self.conn.bulk_copy(name, values, batch_size=rows.num_rows)
             except BaseException as error:
@@ -119,11 +147,6 @@ class PymssqlDriver(Driver):
             self._cut = True
             with suppress(OSError), socket.socket(fileno=os.dup(self.descriptor)) as line:
                 line.shutdown(socket.SHUT_RDWR)
-
-    def error_numbers(self, error: BaseException) -> set[int]:
-        if not isinstance(error, pymssql.Error | _mssql.MSSQLException):
-            return set()
-        return {getattr(it, "number", 0) for it in (error, *getattr(error, "messages", ()))}
 
     @contextmanager
     def _busy(self) -> Iterator[None]:

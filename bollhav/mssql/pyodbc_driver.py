@@ -1,26 +1,20 @@
-"""pyodbc, which has no bulk copy, and loads by INSERTs of as many bound rows as a statement takes."""
+"""pyodbc, which reaches what only Microsoft's ODBC driver can, such as Entra ID."""
 
-from __future__ import annotations
-
-import re
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta, timezone
-from typing import TYPE_CHECKING, Any
+from typing import Any, Self
 
 import pyodbc
 
-from bollhav.definition.dialect import DIALECTS, Database, TableName
+from bollhav.errors import DefinitionError
+from bollhav.mssql import freetds, odbc
 from bollhav.mssql.driver import Driver
-from bollhav.values.types import Kind, LiveColumn
 
-if TYPE_CHECKING:
-    import pyarrow as pa
-
-_MOST_ROWS, _MOST_PARAMETERS = 1000, 2090  # a request takes 2,100, some of which the ODBC driver needs
-_BOUND_AS_THEY_ARE = (Kind.BOOLEAN, Kind.INTEGER, Kind.FLOAT, Kind.TEXT, Kind.OTHER)
 _DATETIMEOFFSET = -155  # pyodbc has no reader for it
+_NVARCHAR_MAX = (pyodbc.SQL_WVARCHAR, 0, 0)
+_SHORT_TEXT = 1000  # characters that fit in 2,000 UTF-16 units, whatever they are
 
 
 def _read_datetimeoffset(raw: bytes | None) -> datetime | None:
@@ -31,29 +25,27 @@ def _read_datetimeoffset(raw: bytes | None) -> datetime | None:
     return datetime(year, month, day, hour, minute, second, nanoseconds // 1000, zone)
 
 
-def insert_statements(
-    table: TableName, columns: Sequence[LiveColumn], rows: pa.Table
-) -> Iterator[tuple[str, list[Any]]]:
-    """NULL is spelt out: bound, it would get a type from the driver that the column may not take."""
-    from bollhav.mssql.values import as_parameters
-
-    dialect = DIALECTS[Database.MSSQL]
-    start = f"INSERT INTO {dialect.table(table)} ({', '.join(dialect.quote(it.name) for it in columns)}) VALUES "
-    marks = ["?" if it.type.kind in _BOUND_AS_THEY_ARE else f"CAST(? AS {it.type.sql})" for it in columns]
-    values = list(zip(*(as_parameters(rows, column) for column in columns), strict=True))
-    step = min(_MOST_ROWS, _MOST_PARAMETERS // len(columns))
-    for first in range(0, len(values), step):
-        part = values[first : first + step]
-        lists = (", ".join("NULL" if it is None else mark for it, mark in zip(row, marks, strict=True)) for row in part)
-        yield f"{start}({'), ('.join(lists)})", [it for row in part for it in row if it is not None]
-
-
 class PyodbcDriver(Driver):
-    uses_bulk_copy = False
-
     def __init__(self, conn: Any) -> None:
         super().__init__(conn)
         self._running: Any = None
+
+    @classmethod
+    def open(cls, settings: Mapping[str, Any]) -> Self:
+        """Logs in once, in autocommit."""
+        source = settings.get("odbc", {}).get("DSN")
+        if source and odbc.is_freetds(pyodbc.dataSources().get(source, "")):
+            raise DefinitionError(f"the data source {source!r} uses FreeTDS, which would not encrypt; name its host")
+        driver = odbc.pick_driver(settings, pyodbc.drivers())
+        arguments = {"timeout": settings["login_timeout"], **settings.get("connect_kwargs", {}), "autocommit": True}
+        if odbc.is_freetds(driver):
+            with freetds.configured(settings) as section:
+                conn = pyodbc.connect(odbc.freetds_string(settings, driver, section), **arguments)
+        else:
+            conn = pyodbc.connect(odbc.microsoft_string(settings, driver), **arguments)
+        if "timeout" in settings:
+            conn.timeout = settings["timeout"]
+        return cls(conn)
 
     @contextmanager
     def cursor(self) -> Iterator[Any]:
@@ -68,12 +60,17 @@ class PyodbcDriver(Driver):
                 self.conn.add_output_converter(_DATETIMEOFFSET, own_reader)
                 cursor.close()
 
-    def load(self, table: TableName, columns: Sequence[LiveColumn], rows: pa.Table) -> None:
-        with self.cursor() as cursor:
-            for statement, parameters in insert_statements(table, columns, rows):
-                cursor.execute(statement, parameters)
-                while cursor.nextset():  # a trigger's error comes after its counts
-                    pass
+    def execute(self, cursor: Any, sql: str, params: Any) -> None:
+        """Binds long text as NVARCHAR(MAX). pyodbc would pick NTEXT, which _SC and _UTF8 collations refuse."""
+        values = params if isinstance(params, list | tuple) else [params]
+        sizes = [_NVARCHAR_MAX if isinstance(it, str) and len(it) > _SHORT_TEXT else None for it in values]
+        # FreeTDS sends MAX by itself, and refuses these sizes.
+        if any(sizes) and "tdsodbc" not in self.conn.getinfo(pyodbc.SQL_DRIVER_NAME):
+            cursor.setinputsizes(sizes)
+        super().execute(cursor, sql, params)
+
+    def run_with_text(self, before: str, text: str, after: str) -> None:
+        self.run(f"{before}?{after}", [text])
 
     @property
     def autocommit(self) -> bool:
@@ -90,8 +87,3 @@ class PyodbcDriver(Driver):
         if cursor := self._running:
             with suppress(pyodbc.Error):
                 cursor.cancel()
-
-    def error_numbers(self, error: BaseException) -> set[int]:
-        if not isinstance(error, pyodbc.Error):
-            return set()
-        return {int(number) for number in re.findall(r"\((\d+)\)(?= \(SQL\w+\)|; \[|$)", str(error.args[-1]))}

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-_TOKEN = re.compile(r"""--[^\n]*|/\*|'(?:[^']|'')*'|"(?:[^"]|"")*"|\[(?:[^\]]|\]\])*\]|[\w@#$]+|\S""")
-_COMMENT_MARK = re.compile(r"/\*|\*/")
+from bollhav.definition import tsql
+
 _EVERY_ROW = f"OFFSET 0 ROWS FETCH NEXT {2**63 - 1} ROWS ONLY"  # with OFFSET alone, the optimiser drops the order
 
 
@@ -38,22 +38,9 @@ def split_select(query: str) -> Select:
 
 def _outermost_tokens(query: str) -> Iterator[re.Match[str]]:
     """All but comments and what stands between parentheses."""
-    position = depth = 0
-    while token := _TOKEN.search(query, position):
-        position = token.end()
-        if token[0] == "/*":
-            position = _end_of_comment(query, position)
-        elif not token[0].startswith("--"):
-            depth -= token[0] == ")"
-            if depth == 0:
-                yield token
-            depth += token[0] == "("
-
-
-def _end_of_comment(query: str, position: int) -> int:
-    depth = 1  # they nest
-    for mark in _COMMENT_MARK.finditer(query, position):
-        depth += 1 if mark[0] == "/*" else -1
+    depth = 0
+    for token in tsql.tokens(query):
+        depth -= token[0] == ")"
         if depth == 0:
-            return mark.end()
-    return len(query)
+            yield token
+        depth += token[0] == "("

@@ -10,6 +10,7 @@ from uuid import UUID
 import pyarrow as pa
 
 from bollhav.mssql.driver import Driver
+from bollhav.mssql.parameters import inline_moments
 
 _KEPT_IN_MEMORY = 32 * 2**20
 
@@ -22,7 +23,7 @@ def stream_rows(driver: Driver, query: str, params: Any, size: int, keep_offsets
     """
     with SpooledTemporaryFile(_KEPT_IN_MEMORY) as spool:
         count = 0
-        for names, rows in driver.fetch(query, params, size):
+        for names, rows in driver.fetch(*inline_moments(query, params), size):
             arrays = [_array(values, keep_offsets) for values in zip(*rows, strict=True)]
             pickle.dump(pa.Table.from_arrays(arrays, names), spool, pickle.HIGHEST_PROTOCOL)
             count += 1

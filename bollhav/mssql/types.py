@@ -34,6 +34,7 @@ _STAND_INS = {
     "IMAGE": "VARBINARY(MAX)",
     "TIMESTAMP": "BINARY(8)",  # a rowversion
 }
+_KEPT_WHEN_STAGED = ("GEOGRAPHY", "GEOMETRY", "HIERARCHYID", "SQL_VARIANT", "XML")
 
 
 @cache
@@ -77,6 +78,11 @@ def catalog_type(name: str, max_length: int, precision: int, scale: int) -> Valu
 def sent_as(kind: ValueType) -> str:
     """The type in which values travel: XML, geography and their like go as text, for the server to parse."""
     return "NVARCHAR(MAX)" if kind.kind is Kind.OTHER else kind.sql
+
+
+def staged_as(kind: ValueType) -> str:
+    """The type of a staging table's column. As text, a geometry would lose its SRID and a variant its type."""
+    return kind.sql if kind.sql in _KEPT_WHEN_STAGED else sent_as(kind)
 
 
 def is_narrow_text(kind: ValueType) -> bool:

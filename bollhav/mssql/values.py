@@ -128,8 +128,8 @@ def as_objects(rows: pa.Table, column: LiveColumn) -> list[Any]:
     return list(values.to_numpy(zero_copy_only=False).tolist())
 
 
-def as_parameters(rows: pa.Table, column: LiveColumn) -> list[Any]:
-    """For pyodbc. Times and decimals go as text, since ODBC drivers drop their offsets and last digits."""
+def as_plain_values(rows: pa.Table, column: LiveColumn) -> list[Any]:
+    """For an INSERT. Times and decimals become text that the server reads alike in every language."""
     values, kind = as_objects(rows, column), column.type.kind
     if kind is Kind.DECIMAL:
         return [None if it is None else f"{it:f}" for it in values]

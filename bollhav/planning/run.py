@@ -134,6 +134,8 @@ class ModelRun:
                 raise DefinitionError(f"{self.model.name}: its query uses {match[0]}, but it has no window")
             return dialect.instant(bound)
 
+        if any(bound and bound.utcoffset() for bound in (since, until)):
+            query = dialect.compare_in_zone(query, {it.start() for it in _PLACEHOLDER.finditer(query) if it["bound"]})
         return _PLACEHOLDER.sub(fill, query)
 
     @cached_property

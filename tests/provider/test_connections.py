@@ -30,11 +30,11 @@ def test_an_unknown_extra_is_named_in_the_report(project, run, dw, monkeypatch):
 def test_the_connections_type_picks_the_hook(monkeypatch):
     monkeypatch.setenv("AIRFLOW_CONN_SERVER", "mssql://sa:secret@127.0.0.1/dw?no_such_option=1")
     monkeypatch.setenv("AIRFLOW_CONN_OTHER", "mysql://127.0.0.1/dw")
-    with pytest.raises(DefinitionError, match="pymssql has no counterpart"):
+    with pytest.raises(DefinitionError, match="there is no option 'no_such_option'"):
         connections.connect("server")
     with pytest.raises(DefinitionError, match="state lives in Postgres"):
         BollhavStateHook("server").connect()
-    with pytest.raises(DefinitionError, match="use postgres or mssql"):
+    with pytest.raises(DefinitionError, match="use postgres, mssql or odbc"):
         connections.connect("other")
 
 

@@ -54,3 +54,16 @@ def test_a_name_has_up_to_128_characters():
     Target("表" * 128, columns=[MssqlColumn("c")])
     with pytest.raises(DefinitionError, match="128 characters"):
         Target("t" * 129, columns=[MssqlColumn("c")])
+
+
+@pytest.mark.parametrize(("role", "longest"), [("primary_key", 448), ("unique", 848), ("index", 848)])
+def test_a_key_that_could_outgrow_the_servers_limit_is_refused_where_it_is_defined(role, longest):
+    def define(length):
+        flags = {} if role == "index" else {role: True}
+        columns = [MssqlColumn("n", data_type=MssqlType.INT, **flags), MssqlColumn("k", length=length, **flags)]
+        return Target("t", columns=columns, indexes=[] if flags else [MssqlIndex("i", ["n", "k"])])
+
+    limit = 4 + 2 * longest
+    assert sum(column.key_bytes for column in define(longest).columns) == limit
+    with pytest.raises(DefinitionError, match=rf"\(n, k\) may take {limit + 2} bytes, and SQL Server allows {limit}"):
+        define(longest + 1)

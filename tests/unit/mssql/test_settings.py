@@ -6,6 +6,7 @@ import pytest
 from bollhav.errors import DefinitionError
 from bollhav.mssql.settings import from_dsn, from_options, is_dsn
 
+ODBC = {"library": "pyodbc"}
 PLAIN = {"server": "db", "port": "1433", "user": "me", "password": "p@ss;w}rd", "database": "dw"}
 
 
@@ -15,7 +16,16 @@ PLAIN = {"server": "db", "port": "1433", "user": "me", "password": "p@ss;w}rd", 
         ("mssql://me:p%40ss%3Bw%7Drd@db/dw", {}),
         ("mssql+pymssql://me:p@ss;w}rd@db:14/dw?login_timeout=5", {"port": "14", "login_timeout": 5}),
         ("Server=tcp:db, 14; Initial Catalog=dw;User ID=me;Password={p@ss;w}}rd};", {"port": "14"}),
-        ("DRIVER={FreeTDS};SERVER=db\\one;DATABASE=dw;UID=me;PWD={p@ss;w}}rd};APP=", {"server": "db\\one"}),
+        (
+            "DRIVER={FreeTDS};SERVER=db\\one;DATABASE=dw;UID=me;PWD={p@ss;w}}rd};APP=",
+            {"server": "db\\one", "driver": "FreeTDS"},
+        ),
+        ("Server=db\\one,50001;Database=dw;UID=me;PWD={p@ss;w}}rd}", {"port": "50001"}),
+        ("mssql://me:p%40ss%3Bw%7Drd@db%5Cone:50001/dw", {"port": "50001"}),
+        ("mssql://me:p%40ss%3Bw%7Drd@db%5Cone:1433/dw", {"server": "db\\one"}),
+        ("mssql://me:p%40ss%3Bw%7Drd@[::1]:14/dw", {"server": "::1", "port": "14"}),
+        ("Server=db:14;Database=dw;UID=me;PWD={p@ss;w}}rd}", {"port": "14"}),
+        ("mssql+pyodbc:///?odbc_connect=Server%3Ddb%3BDatabase%3Ddw%3BUID%3Dme%3BPWD%3D{p%40ss%3Bw}}rd}", ODBC),
     ],
 )
 def test_urls_and_odbc_strings(dsn, more):
@@ -29,19 +39,23 @@ def test_a_postgres_dsn_is_not_taken_for_one(dsn):
 
 
 @pytest.mark.parametrize(
-    ("options", "encryption"),
+    ("options", "encryption", "verify"),
     [
-        ({"Encrypt": "yes", "TrustServerCertificate": "yes"}, "require"),
-        ({"encrypt": True}, "require"),
-        ({"Encrypt": "Strict", "TrustServerCertificate": "no"}, "strict"),
-        ({"Encrypt": "mandatory", "encryption": "off"}, "require"),
-        ({"driver": "ODBC Driver 18 for SQL Server"}, "require"),
-        ({"driver": "ODBC Driver 18 for SQL Server", "Encrypt": "no"}, "request"),
-        ({"driver": "ODBC Driver 17 for SQL Server"}, None),
+        ({"Encrypt": "yes", "TrustServerCertificate": "yes"}, "require", False),
+        ({"encrypt": True}, "require", True),
+        ({"Encrypt": "Strict", "TrustServerCertificate": "yes"}, "strict", True),
+        ({"Encrypt": "mandatory", "encryption": "off"}, "require", True),
+        ({"encryption": "require"}, "require", None),
+        ({"TrustServerCertificate": "no"}, None, True),
+        ({"driver": "ODBC Driver 18 for SQL Server"}, None, True),
+        ({"driver": "ODBC Driver 18 for SQL Server", "Encrypt": "no"}, "request", False),
+        ({"driver": "ODBC Driver 17 for SQL Server"}, None, None),
+        ({"driver": "ODBC Driver 17 for SQL Server", "Authentication": "ActiveDirectoryMsi"}, None, True),
     ],
 )
-def test_a_request_for_encryption_is_never_dropped(options, encryption):
-    assert from_options([("server", "db"), *options.items()]).get("encryption") == encryption
+def test_what_options_say_or_imply_about_encryption(options, encryption, verify):
+    settings = from_options([("server", "db"), *options.items()])
+    assert (settings.get("encryption"), settings.get("verify")) == (encryption, verify)
 
 
 @pytest.mark.parametrize(
@@ -53,8 +67,11 @@ def test_a_request_for_encryption_is_never_dropped(options, encryption):
         ("mssql://me:12/hunter2@db/dw", "not a DSN"),
         ("mssql://me:12?hunter2@db/dw", "not a DSN"),
         ("mssql://me:hunter2@/dw", "no host"),
-        ("Server=db;PWD=hunter2;Encrypt=yes;TrustServerCertificate=no", "checked certificate"),
-        ("PWD=hunter2;Server=db;Authentication=ActiveDirectoryMsi", "no counterpart of the option 'Authentication'"),
+        ("PWD=hunter2;Server=db;Authentication=ActiveDirectoryDefault", "the ODBC driver takes .*ActiveDirectoryMsi"),
+        ("PWD=hunter2;Server=db;Library=pymssql;Authentication=SqlPassword", "no counterpart of the option 'Auth"),
+        ("PWD=hunter2;Server=db,one", "not a host"),
+        ("PWD=hunter2;Server=db;ConnectRetryCount=-1", "cannot be '-1'"),
+        ('Server=db;connect_kwargs={{"pwd": "hunter2"}}}', "cannot hold 'pwd'"),
         ("Server=db;PWD={hunter2", "not an ODBC string"),
         ("Server=db;PWD=a;hunter2=b", "in {braces}"),
     ],

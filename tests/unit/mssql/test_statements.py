@@ -19,6 +19,7 @@ from bollhav.mssql import MssqlColumn, MssqlIndex, MssqlStaging, MssqlType, cata
 from bollhav.mssql.backend import MssqlBackend
 from bollhav.mssql.conversions import convert
 from bollhav.mssql.driver import Driver
+from bollhav.mssql.inserts import insert_rows
 from bollhav.mssql.select import split_select
 from bollhav.mssql.types import value_type
 from bollhav.values.frames import conform
@@ -59,20 +60,20 @@ class Recorder(Driver):
     def __init__(self, version="Microsoft SQL Server"):
         self.version, self.batches, self.created = version, [], set()
 
-    def error_numbers(self, error):
-        return set()
-
-    def load(self, table, columns, rows):
+    def bulk_copy(self, table, columns, rows):
         pass
 
     def run(self, sql):
         self.batches.append(sql)
+        if sql.lstrip().startswith("SELECT CAST(name"):  # a view's columns, which differ each time
+            return [[(len(self.batches),)]], 0
         is_ledger = "z_bollhav_ledger" in sql
         if sql.startswith("CREATE TABLE"):
             self.created.add(is_ledger)
         answers = {
-            "@@VERSION": [[(self.version, False)]],
+            "@@VERSION": [[(self.version, False, 130)]],
             "SELECT @@TRANCOUNT": [[(0,)]],
+            "dm_sql_referencing": [[] if "reader" in sql else [(NAME, "reader", 1)]],
             "sys.views": [[(0, 1, 0)], CATALOG_ROWS, [("key", 2)]] if is_ledger in self.created else [],
             "SELECT TOP (0) *": [
                 [("at", "datetime2", *CATALOG_ROWS[0][2:]), CATALOG_ROWS[1]] if "0 AS" in sql else CATALOG_ROWS
@@ -171,6 +172,7 @@ def test_every_statement_of_the_backend_parses(monkeypatch):
         mssql.backend,
         mssql.queries,
         catalog,
+        mssql.views,
         base,
         ledger,
         opening,
@@ -197,17 +199,40 @@ def test_every_conversion_of_a_querys_column_parses():
     assert parse(f"SELECT {value} FROM t WHERE {fits or '1 = 1'}" for value, fits in conversions) is None
 
 
-@pytest.mark.parametrize("width", [1, 20])
-def test_odbc_inserts_parse_and_keep_to_the_servers_limits(width):
-    pytest.importorskip("pyodbc", exc_type=ImportError)
-    from bollhav.mssql.pyodbc_driver import insert_statements
+@pytest.mark.parametrize("reads_json", [True, False])
+def test_inserts_parse_and_keep_to_the_servers_limits(reads_json):
+    samples = {
+        "INT": 1,
+        "BIT": True,
+        "FLOAT": 1e-300,
+        "DECIMAL(5,2)": 1,
+        "NVARCHAR(MAX)": NAME,
+        "VARCHAR(5000)": "\\\n",
+        "XML": "<a/>",
+        "DATETIME": datetime(2024, 1, 1),
+        "DATETIMEOFFSET": day(0),
+    }
+    columns = [LiveColumn(f"{NAME} {kind}", value_type(kind)) for kind in samples]
+    frame = pa.table({it.name: [None, *[value] * 1001] for it, value in zip(columns, samples.values(), strict=True)})
+    rows = conform(frame, columns, UTC, model="m")
+    insert_rows(driver := Recorder(), TableName(NAME, NAME), columns, rows, reads_json)
+    assert [sql.count("), (") + 1 for sql in driver.batches] == ([1] if reads_json else [1000, 2])
+    assert parse(driver.batches) is None
 
-    columns = [LiveColumn(f"{NAME} {at}", value_type("NVARCHAR(9)" if at % 2 else "INT")) for at in range(width)]
-    rows = conform(pa.table({it.name: [None, *range(1100)] for it in columns}), columns, UTC, model="m")
-    statements = list(insert_statements(TableName(NAME, NAME), columns, rows))
-    assert sum(len(parameters) for _, parameters in statements) == 1100 * width
-    assert all(sql.count("), (") < 1000 and sql.count("?") == len(parameters) < 2098 for sql, parameters in statements)
-    assert parse(sql.replace("?", "@value") for sql, _ in statements[:1]) is None
+
+@pytest.mark.parametrize("wide", ["NCHAR(4)", "NVARCHAR(4)", "NTEXT"])
+def test_unicode_text_is_checked_on_its_way_into_a_code_page(wide):
+    given, wanted = (LiveColumn("v", value_type(it), True, False, "Latin1_General_CI_AS", 1252) for it in (wide, "TEXT"))
+    assert "COLLATE Latin1_General_BIN2 =" in convert("[v]", given, wanted, UTC, list).fits
+
+
+def test_a_geometry_is_staged_and_inserted_as_it_is():
+    shape, text = LiveColumn("g", value_type("GEOMETRY")), LiveColumn("g", value_type("NVARCHAR(MAX)"))
+    assert convert("[g]", shape, shape, UTC, list).value == "[g]"
+    assert convert("[g]", text, shape, UTC, list).value == "CAST([g] AS NVARCHAR(MAX))"
+    MssqlBackend(object(), driver := Recorder()).create_stage(TableName("s", "stage"), [shape], None)
+    assert "([g] GEOMETRY NULL," in driver.batches[-1]
+    assert parse(driver.batches) is None
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from bollhav.errors import DataError
 from bollhav.mssql.types import value_type
-from bollhav.mssql.values import as_objects, as_parameters, check
+from bollhav.mssql.values import as_objects, as_plain_values, check
 from bollhav.values.frames import conform
 from bollhav.values.types import LiveColumn
 
@@ -71,8 +71,8 @@ def test_a_bulk_copy_gets_the_very_values(sql, values, data):
     ],
 )
 def test_odbc_gets_text_that_means_one_thing(sql, value, parameter):
-    assert sent(sql, [None, value], as_parameters) == [None, parameter]
-    assert sent(sql, [None], as_parameters) == [None]
+    assert sent(sql, [None, value], as_plain_values) == [None, parameter]
+    assert sent(sql, [None], as_plain_values) == [None]
 
 
 @pytest.mark.parametrize("zone", ["Asia/Kolkata", "+05:30"])
