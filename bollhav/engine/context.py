@@ -90,10 +90,16 @@ class Host:
     writer: Writer | None = None
 
     def connection(self, run: ModelRun, dsn_env_var: str | None) -> Any:
-        return self.backend(run, dsn_env_var).conn
+        backend = self.backend(run, dsn_env_var)
+        if self.writer and self.writer.backend is backend:
+            self.writer.make_room()  # the body may add rows of its own, which must not go with the old ones
+        return backend.conn
 
     def stream(self, run: ModelRun, query: Any, params: Any, dsn_env_var: str | None) -> Iterator[Any]:
-        return self.backend(run, dsn_env_var).stream_in_zone(query, params, run.model.frame_size, run.model.tz)
+        backend = self.backend(run, dsn_env_var)
+        if self.writer and self.writer.backend is backend:
+            self.writer.make_room_for(query)
+        return backend.stream_in_zone(query, params, run.model.frame_size, run.model.tz)
 
     def backend(self, run: ModelRun, dsn_env_var: str | None) -> Backend:
         if dsn_env_var:

@@ -25,6 +25,7 @@ from bollhav.planning.discovery import discover
 from bollhav.planning.options import RunOptions
 from bollhav.planning.planner import plan_runs
 from bollhav.planning.run import ModelRun
+from bollhav.writing.writer import Writer
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -92,7 +93,12 @@ def execute_lifecycle(function: Callable[P, R]) -> Callable[P, R | None]:
         window = interval or ALL_TIME
         # Frames that were made outside the function are spent by a first try, and a second would land nothing.
         one_try = any(isinstance(argument, Iterator) for argument in (*args, *kwargs.values()))
-        body: Body = build_view if run.model.is_view else lambda _: function(*args, **kwargs)
+
+        def call_function(writer: Writer) -> R:
+            writer.make_room()  # the function has the connection, and may add rows with SQL of its own
+            return function(*args, **kwargs)
+
+        body: Body = build_view if run.model.is_view else call_function
 
         def load(session: Session) -> R | None:
             if session.expects(window):

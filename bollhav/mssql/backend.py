@@ -147,9 +147,13 @@ class MssqlBackend(Backend):
         [(text,)] = self.rows("SELECT CONVERT(VARCHAR(23), SYSUTCDATETIME(), 126)")
         return datetime.fromisoformat(text).replace(tzinfo=UTC)
 
+    @property
+    def changes_block_readers(self) -> bool:
+        return not self.server.reads_snapshots
+
     def hide_changes(self, table: TableName) -> None:
         """A reader that locks instead of taking a snapshot could pass some of our rows before they are there."""
-        if not self.server.reads_snapshots and table not in self._locked_tables:
+        if self.changes_block_readers and table not in self._locked_tables:
             self.execute(f"SELECT TOP (1) 1 FROM {self.dialect.table(table)} WITH (TABLOCKX, HOLDLOCK)")
             self._locked_tables.add(table)
 
@@ -188,6 +192,10 @@ class MssqlBackend(Backend):
                 statements.append(f"CREATE {kind} z_bollhav_window ON {name} ({self.dialect.quote(column.name)})")
         self.execute("; ".join(statements))
         self._refresh_dependants(table)  # views outlive a table that was dropped
+
+    def add_column(self, table: TableName, column: Column) -> None:
+        super().add_column(table, column)
+        self._refresh_dependants(table)
 
     def _can_index(self, column: Column) -> bool:
         return column.can_be_key and self.dialect.key_problem(column.key_bytes, is_primary=True) is None
@@ -237,7 +245,7 @@ class MssqlBackend(Backend):
         if self._driver.advice:
             _say_once(self._driver.advice)
         if not self._driver.uses_bulk_copy:
-            insert_rows(self._driver, table, columns, rows, self.server.reads_json)
+            insert_rows(self._driver, self.server, table, columns, rows)
         elif (texts := unsafe_in_bulk(columns, rows)) or any(it.type.kind is Kind.OTHER for it in columns):
             self._load_by_detour(table, columns, rows, texts)
         else:

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bollhav.definition.dialect import DIALECTS, Database, TableName
+from bollhav.mssql.catalog import Server
 from bollhav.mssql.driver import Driver
 from bollhav.mssql.values import as_plain_values
 from bollhav.values.types import Kind, LiveColumn, ValueType
@@ -18,15 +19,16 @@ _ROWS_IN_JSON = 10_000
 _ROWS_IN_VALUES = 1000  # the server takes no more
 _BYTES_IN_A_STATEMENT = 4 * 2**20
 _LONGEST_NVARCHAR = 4000
+_ESCAPED_IN_JSON = r'["\\\x00-\x1f]'
 _TEXTS = (Kind.TEXT, Kind.OTHER)
 
 
 def insert_rows(
-    driver: Driver, table: TableName, columns: Sequence[LiveColumn], rows: pa.Table, reads_json: bool
+    driver: Driver, server: Server, table: TableName, columns: Sequence[LiveColumn], rows: pa.Table
 ) -> None:
     """Adds rows that `values.check` has passed."""
     insert = f"INSERT INTO {_TSQL.table(table)} ({', '.join(_TSQL.quote(it.name) for it in columns)})"
-    if reads_json and all(_fits_in_json(column, rows) for column in columns):
+    if server.reads_json and all(_fits_in_json(server, column, rows) for column in columns):
         fields = ", ".join(f"c{at} {_type_in_json(column.type)} '$[{at}]'" for at, column in enumerate(columns))
         for part in _parts(columns, rows, _ROWS_IN_JSON):
             document = json.dumps(part, ensure_ascii=False, separators=(",", ":"))
@@ -38,11 +40,14 @@ def insert_rows(
             driver.run(f"{insert} VALUES {', '.join(lists)}")
 
 
-def _fits_in_json(column: LiveColumn, rows: pa.Table) -> bool:
+def _fits_in_json(server: Server, column: LiveColumn, rows: pa.Table) -> bool:
     """Bytes and long texts do not, as servers differ in how OPENJSON reads them."""
-    if column.type.kind in _TEXTS:
-        return (pc.max(pc.binary_length(rows[column.name])).as_py() or 0) <= _LONGEST_NVARCHAR
-    return column.type.kind is not Kind.BYTES
+    if column.type.kind not in _TEXTS:
+        return column.type.kind is not Kind.BYTES
+    texts = rows[column.name]
+    if server.is_babelfish and pc.any(pc.match_substring_regex(texts, _ESCAPED_IN_JSON)).as_py():
+        return False  # its OPENJSON leaves the escapes in
+    return (pc.max(pc.binary_length(texts)).as_py() or 0) <= _LONGEST_NVARCHAR
 
 
 def _parts(columns: Sequence[LiveColumn], rows: pa.Table, most_rows: int) -> Iterator[list[tuple[Any, ...]]]:

@@ -126,6 +126,11 @@ class Backend(ABC):
         then, asked_at = self._asked_clock
         return then + timedelta(seconds=time.monotonic() - asked_at)
 
+    @property
+    def changes_block_readers(self) -> bool:
+        """Whether readers of a table wait from `hide_changes` until the commit, so that it is best called late."""
+        return False
+
     def hide_changes(self, table: TableName) -> None:  # noqa: B027
         """Called before rows change. Readers must see all that the transaction does to the table, or none of it."""
 
@@ -205,6 +210,9 @@ class Backend(ABC):
 
     def create_schema(self, schema: str) -> None:
         self.execute(f"CREATE SCHEMA {self.dialect.quote(schema)}")
+
+    def add_column(self, table: TableName, column: Column) -> None:
+        self.execute(f"ALTER TABLE {self.dialect.table(table)} ADD {self.column_sql(column)}")
 
     def create_index(self, table: TableName, index: Index) -> None:
         self.execute(

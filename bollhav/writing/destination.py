@@ -81,6 +81,8 @@ class Destination:
                 f"{self.model.name}: replacing its rows would delete or change rows of "
                 f"{', '.join(self.live.cascades_to)} through a foreign key; use UPSERT_NO_DELETE, or drop that key"
             )
+        if self.backend.changes_block_readers and not self.has_rows(condition):
+            return
         self.backend.hide_changes(self.table)
         self.backend.execute(f"DELETE FROM {self.quoted} WHERE {condition}")
         if self.live.has_row_policies and (not self.live.policies_allow_delete or self.has_rows(condition)):

@@ -125,9 +125,7 @@ def _repairs(backend: Backend, model: Model, live: LiveTable) -> Iterator[Callab
         raise TargetError(f"{model.name}: " + "; ".join(drift))
     for column in target.columns:
         if column.name not in live.columns:
-            yield partial(
-                backend.execute, f"ALTER TABLE {backend.dialect.table(target.table)} ADD {backend.column_sql(column)}"
-            )
+            yield partial(backend.add_column, target.table, column)
     for index in target.indexes:
         if backend.dialect.fold(index.name) not in live.indexes:
             yield partial(backend.create_index, target.table, index)

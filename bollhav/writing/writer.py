@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
+from bollhav.definition.model import Model
 from bollhav.errors import DataError, TargetError
 from bollhav.intervals import TZInterval
 from bollhav.planning.run import ModelRun
@@ -37,6 +38,7 @@ class Writer:
         """For the ledger: the times outside the window to which rows that it has written or replaced belong."""
         self._ledger, self.empties = ledger, empties
         self._stage: Stage | None = None
+        self._postponed: Callable[[], None] | None = None
         self._broken_off: BaseException | None = None
 
     @contextmanager
@@ -48,10 +50,14 @@ class Writer:
             return
         empties_last = self.empties and _reads_itself(self.run)
         if self.empties and not empties_last:
-            destination.empty()
+            self._postponed = destination.empty
+        if model.target.recreate_table:  # the rows need the new table's types
+            self.make_room()
         self.mode = MODES[model.write_mode](destination, self.window, self._ledger)
         if not self.empties:
-            self.mode.make_room()
+            self._postponed = self.mode.make_room
+        if not self.backend.changes_block_readers:
+            self.make_room()
         own_rows = None
         if model.checks:
             own_rows = destination.quoted if self.empties else self.mode.own_rows()
@@ -67,9 +73,24 @@ class Writer:
         if checks_stage:
             self._staged().keep_last_of_each_key()
             self.warnings = run_checks(self.backend, self.run, self.window, self._staged().quoted)
+        self.make_room()
         self._publish()
         if own_rows:
             self.warnings = run_checks(self.backend, self.run, self.window, own_rows)
+
+    def make_room(self) -> None:
+        """Deletes the rows that the window replaces, unless that has been done.
+
+        Where it blocks readers, it is put off until the new rows are staged, or until a body could tell the difference.
+        """
+        postponed, self._postponed = self._postponed, None
+        if postponed:
+            postponed()
+
+    def make_room_for(self, query: object) -> None:
+        """Makes room now if the query may read the table, as it must not find the rows that are to be replaced."""
+        if self._postponed and _names_table(self.model, str(query)):
+            self.make_room()
 
     def write(self, frames: object, named_window: TZInterval | None = None, *, pick_window: bool = False) -> None:
         """Writes frames. With `pick_window` they hold every window's rows, and only this one's are taken."""
@@ -88,9 +109,10 @@ class Writer:
         """Writes the rows of a SELECT that runs in the target database."""
         backend, destination = self.backend, self.destination
         with self._one_write(None):
+            self.make_room_for(query)
             partition = self.mode.partition
             is_direct = self.mode.inserts_queries_directly and (partition is None or backend.guards_partition)
-            stage = None if is_direct and not self._stages_all else self._staged()
+            stage = None if is_direct and not (self._stages_all or backend.changes_block_readers) else self._staged()
             if stage is None:
                 backend.hide_changes(destination.table)
             table = stage.table if stage else destination.table
@@ -125,7 +147,7 @@ class Writer:
         load_into = partial(
             self.backend.load, columns=destination.columns, rows=rows, model=self.model.name, first_row=self.row_count
         )
-        may_skip_stage = not (self._stage or self._stages_all)
+        may_skip_stage = not (self._stage or self._stages_all or self.backend.changes_block_readers)
         may_skip_stage = may_skip_stage and self.backend.loads_directly(destination.live, destination.columns)
         if not (may_skip_stage and self.mode.load(rows, partial(load_into, destination.table))):
             self._staged().received(rows)
@@ -143,6 +165,7 @@ class Writer:
         stage, self._stage = self._stage, None
         stage.keep_last_of_each_key()
         self.backend.hide_changes(self.destination.table)
+        self.make_room()
         self.mode.publish(stage)
         stage.drop()
 
@@ -154,5 +177,8 @@ def _reads_itself(run: ModelRun) -> bool:
         return False
     if any(producer.declared_name == model.name for producer in model.producers.values()):
         return True
-    own_name = rf"(?i)(?<!\w){re.escape(model.target.name)}(?!\w)"
-    return model.query_builder is not None and re.search(own_name, str(run.resolve_query())) is not None
+    return model.query_builder is not None and _names_table(model, str(run.resolve_query()))
+
+
+def _names_table(model: Model, query: str) -> bool:
+    return re.search(rf"(?i)(?<!\w){re.escape(model.target.name)}(?!\w)", query) is not None

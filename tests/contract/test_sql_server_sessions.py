@@ -101,6 +101,12 @@ def test_a_long_text_parameter_arrives_whole(sql_server):
     assert frame.to_pylist() == [{"v": text, "n": 1}]
 
 
+def test_text_that_json_would_escape_arrives_exactly(sql_server):
+    for number, text in enumerate(['say "a"', "a\\b", "a\tb\n", "null", "[1]", "\x7f\u2028/"]):
+        sql_server.load(sql_server.holding([{"v": text}], f"t{number}", columns=[sql_server.column("v", "text")]))
+        assert sql_server.values("v", f"t{number}") == [text]
+
+
 def test_nchar_into_varchar_loses_no_letter(sql_server):
     def model(text):
         columns = [MssqlColumn("v", data_type=MssqlType.VARCHAR, length=9)]
@@ -139,8 +145,12 @@ def test_every_type_arrives_exactly_with_no_bulk_copy(sql_server, monkeypatch, r
     facts = catalog.server_facts
     monkeypatch.setattr(catalog, "server_facts", lambda run: replace(facts(run), reads_json=reads_json))
     monkeypatch.setattr(type(sql_server.backend._driver), "uses_bulk_copy", False)
+
+    def goes_in_json(value):
+        return len(str(value)) < 99 and not (sql_server.is_babelfish and "\\" in str(value))
+
     if reads_json:
-        short = [(name, sizes, [it for it in given if len(str(it)) < 99]) for name, sizes, given in values.SAMPLES]
+        short = [(name, sizes, [*filter(goes_in_json, given)]) for name, sizes, given in values.SAMPLES]
         monkeypatch.setattr(values, "SAMPLES", [it for it in short if "BINARY" not in it[0]])
     values.test_every_type_arrives_exactly_from_a_frame_and_from_a_query(sql_server, APPEND)
 

@@ -12,6 +12,7 @@ import pytest
 from bollhav.model import ModelRun
 from bollhav.mssql import MssqlColumn, MssqlType
 from tests.contract.kit import APPEND, UPSERT, execute, giving, rows_at
+from tests.contract.test_transactions import by_hand
 from tests.kit import day
 
 
@@ -189,17 +190,18 @@ def test_a_users_pending_work_is_committed_not_lost(sql_server):
     assert (sql_server.values(name="mine"), sql_server.values()) == ([1], [2])
 
 
-def test_a_reader_that_locks_is_shut_out_until_the_unit_commits(sql_server):
+def test_a_reader_that_locks_is_shut_out_from_a_write_until_the_unit_commits(sql_server):
     db = sql_server
     if db.is_babelfish:
         pytest.skip("Babelfish's readers always take snapshots")
-    db.load(db.model())
+    db.load(db.model(), now=day(9))
     db.sql("ALTER DATABASE CURRENT SET READ_COMMITTED_SNAPSHOT OFF WITH ROLLBACK IMMEDIATE")
 
-    def read(run, interval):
-        yield rows_at(interval, 2)
+    def body(run, interval, conn):
+        db.write(conn, run, rows_at(interval, 2))
         with pytest.raises(Exception, match="1222"):
-            db.backend.run(f"SET LOCK_TIMEOUT 200; SELECT n FROM s.t WHERE at = '{day(2)}'")
+            db.backend.run(f"SET LOCK_TIMEOUT 200; SELECT n FROM s.t WHERE at = '{day(8)}'")
 
-    db.load(db.model(read=read), now=day(4))
+    with db.own_connection() as conn:
+        by_hand(db.model(), conn, body)
     assert db.values() == [1, 2]

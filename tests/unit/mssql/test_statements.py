@@ -3,7 +3,7 @@
 import ast
 import subprocess
 import sys
-from datetime import UTC
+from datetime import UTC, datetime
 from itertools import product
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -215,14 +215,16 @@ def test_inserts_parse_and_keep_to_the_servers_limits(reads_json):
     columns = [LiveColumn(f"{NAME} {kind}", value_type(kind)) for kind in samples]
     frame = pa.table({it.name: [None, *[value] * 1001] for it, value in zip(columns, samples.values(), strict=True)})
     rows = conform(frame, columns, UTC, model="m")
-    insert_rows(driver := Recorder(), TableName(NAME, NAME), columns, rows, reads_json)
+    insert_rows(driver := Recorder(), catalog.Server(False, True, reads_json), TableName(NAME, NAME), columns, rows)
     assert [sql.count("), (") + 1 for sql in driver.batches] == ([1] if reads_json else [1000, 2])
     assert parse(driver.batches) is None
 
 
 @pytest.mark.parametrize("wide", ["NCHAR(4)", "NVARCHAR(4)", "NTEXT"])
 def test_unicode_text_is_checked_on_its_way_into_a_code_page(wide):
-    given, wanted = (LiveColumn("v", value_type(it), True, False, "Latin1_General_CI_AS", 1252) for it in (wide, "TEXT"))
+    given, wanted = (
+        LiveColumn("v", value_type(it), True, False, "Latin1_General_CI_AS", 1252) for it in (wide, "TEXT")
+    )
     assert "COLLATE Latin1_General_BIN2 =" in convert("[v]", given, wanted, UTC, list).fits
 
 
