@@ -1,14 +1,16 @@
 """Which bounds and parameters of a query are compared in their own zone."""
 
 import re
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from zoneinfo import ZoneInfo
 
 import pytest
 
 from bollhav.definition.dialect import DIALECTS, Database
 from bollhav.model import ModelRun
+from bollhav.mssql import MssqlColumn
 from bollhav.mssql.parameters import inline_moments
+from bollhav.planning.queries import window_use
 from tests.kit import day, model
 from tests.unit.mssql.test_statements import parse
 
@@ -57,3 +59,13 @@ def test_only_dates_and_times_leave_the_parameters():
     )
     named = {"at": datetime(2024, 1, 2), "n": 1}
     assert inline_moments("SELECT %(at)s, %(n)d", named) == (f"SELECT {TSQL.wall_clock(named['at'])}, %(n)d", named)
+
+
+def test_the_rewriting_does_not_hide_how_a_query_uses_its_window():
+    def use(tz):
+        query = "SELECT at FROM t WHERE at BETWEEN {{ since }} AND {{ until }}"
+        target = {"columns": [MssqlColumn("at")]}
+        return window_use(ModelRun(model(target=target, time={"tz": tz}, query_builder=query)))
+
+    assert use(SINCE.tzinfo) == use(UTC)
+    assert "includes until" in use(SINCE.tzinfo).overlap()
