@@ -87,7 +87,8 @@ def test_a_frames_zone_and_the_models_zone_become_offsets(sql_server):
         yield pd.DataFrame({"at": pd.to_datetime(["2024-07-01"]).tz_localize("America/New_York"), "n": 1})
         yield [{"at": datetime(2024, 7, 1), "n": 2}]
 
-    sql_server.load(sql_server.model(read=read, time={"tz": ZoneInfo("Europe/Stockholm")}))
+    columns = [sql_server.column("at", "instant"), sql_server.column("n")]
+    sql_server.load(sql_server.model(columns=columns, read=read, time={"tz": ZoneInfo("Europe/Stockholm")}))
     assert {n: at.isoformat() for at, n in sql_server.rows()} == {
         1: "2024-07-01T00:00:00-04:00",
         2: "2024-07-01T00:00:00+02:00",
