@@ -28,6 +28,8 @@ def by_hand(model, conn, body):
 
 @pytest.mark.parametrize("mode", [APPEND, UPSERT, RECREATE])
 def test_several_writes_are_one_unit_that_readers_see_whole(db, staging, mode):
+    if db.backend.changes_block_readers and not staging:
+        pytest.skip("this reader would wait for the commit")
     seen = []
 
     def body(run, interval, conn):
