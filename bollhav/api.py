@@ -30,6 +30,7 @@ from bollhav.planning.reads import Node, Read, finder, node_of, reads_of
 from bollhav.planning.run import ModelRun
 from bollhav.planning.selection import literal, select
 from bollhav.writing.ledger import Ledger
+from bollhav.writing.opening import begin_ledger
 
 if TYPE_CHECKING:
     from bollhav.state.restating import ResetPlan
@@ -99,10 +100,14 @@ def status(connections: Connections, runs: Sequence[ModelRun]) -> list[Holdings]
     found = []
     for each in runs:
         model, calendar, data = each.model, each.calendar, connections.target(each.model)
-        contents = Ledger(data, model.target).read()
-        is_gone = model.target.database is not None and data.describe(model.target.table) is None
+        ledger, live = Ledger(data, model.target, pretend=True), data.describe(model.target.table)
+        is_older_view = not ledger.read().entries and live is not None and live.is_view
+        begin_ledger(data, each, ledger, live)
+        contents, is_gone = ledger.contents, model.target.database is not None and live is None
         landed, unknown = (Spans(), Spans()) if is_gone else (contents.landed, contents.inherited)
         due = Spans([ALL_TIME])
+        if is_older_view:
+            unknown = due
         if calendar:
             first = calendar.begin or (landed.hull.start if landed.hull else None)
             due = Spans([calendar.clip(first, calendar.horizon) if first else calendar.latest()])

@@ -86,10 +86,12 @@ def describe(run: Run, table: TableName, server: Server) -> LiveTable | None:
                 THEN c.column_id END
             FROM sys.indexes AS i JOIN sys.index_columns AS c ON c.object_id = i.object_id AND c.index_id = i.index_id
             WHERE i.object_id = @table AND c.object_id = @table;
+            SELECT DISTINCT OBJECT_SCHEMA_NAME(parent_object_id), OBJECT_NAME(parent_object_id) FROM sys.foreign_keys
+            WHERE referenced_object_id = @table AND parent_object_id <> @table AND delete_referential_action <> 0;
         END""")
     if not results or not results[1]:
         return None
-    [(is_view, ours, rules)], column_rows, index_rows = results
+    [(is_view, ours, rules)], column_rows, index_rows, children = results
     columns, names = live_columns(column_rows), {row[-1]: row[0] for row in column_rows}
     keys: dict[str, set[str]] = {}
     for index, column_id in index_rows:
@@ -100,7 +102,8 @@ def describe(run: Run, table: TableName, server: Server) -> LiveTable | None:
         indexes = {re.sub(rf"(?i){re.escape(table.name)}[0-9a-f]{{32}}$", "", index) for index in indexes}
     plain = not (rules or any(it.has_default for it in columns.values()))
     plain = plain and all(row[1] in _BULK_TYPES for row in column_rows)
-    return LiveTable(bool(is_view), columns, [*map(frozenset, keys.values())], frozenset(indexes), bool(ours), plain)
+    unique, cascades_to = [*map(frozenset, keys.values())], sorted(str(TableName(*child)) for child in children)
+    return LiveTable(bool(is_view), columns, unique, frozenset(indexes), bool(ours), plain, cascades_to)
 
 
 def dependants_outside(run: Run, schemas: Sequence[str]) -> list[str]:

@@ -93,7 +93,7 @@ def plan_reset(
             windows[entry.name] |= applied
             plan.rows_are_gone.add(entry.name)
         elif applied:
-            plan.left_out[entry.name] = "appends, and has no partition_on column to replace its rows by"
+            plan.left_out[entry.name] = "appends, and no run has recorded a partition_on column to replace its rows by"
         if changed and (entry.repeatable or is_named):
             for reader, read in readers.get(entry.name, ()):
                 pending.append((reader, Spans(reading(read, span) for span in Spans(changed)), False))

@@ -28,18 +28,8 @@ def open_table(
     if model.is_table and live and not only_marks:
         refuse_drift(backend, model, live)
 
-    def begin(contents: Contents) -> list[Entry]:
-        if contents.entries and not (run.calendar and contents.landed.overlaps(_END_OF_TIME)):
-            return []
-        # The table has no ledger, or it was loaded whole and is now given windows.
-        entries = _forgetting(contents) if contents.entries else [Entry(Kind.GONE), *_from_receipts(backend, run)]
-        unknown = TZInterval.between(ALL_TIME.start, known_from or (run.now if run.calendar else ALL_TIME.end))
-        if unknown and live and model.is_table and (live.made_by_us or Destination(backend, model, live).has_rows()):
-            entries.append(Entry(Kind.INHERITED, unknown))
-        return entries
-
     if live or only_marks or not (model.is_table and model.target.columns):
-        ledger.add(begin)
+        begin_ledger(backend, run, ledger, live, known_from)
     elif ledger.pretends:
         ledger.add(_forgetting)
     else:
@@ -52,6 +42,24 @@ def open_table(
     if ensured:
         Destination(backend, model, ensured).open_key_log(table_is_new=live is None)
     return ensured
+
+
+def begin_ledger(
+    backend: Backend, run: ModelRun, ledger: Ledger, live: LiveTable | None, known_from: datetime | None = None
+) -> None:
+    """Makes the first entries for a table that has no ledger, or that was loaded whole and is now given windows."""
+    model = run.model
+
+    def decide(contents: Contents) -> list[Entry]:
+        if contents.entries and not (run.calendar and contents.landed.overlaps(_END_OF_TIME)):
+            return []
+        entries = _forgetting(contents) if contents.entries else [Entry(Kind.GONE), *_from_receipts(backend, run)]
+        unknown = TZInterval.between(ALL_TIME.start, known_from or (run.now if run.calendar else ALL_TIME.end))
+        if unknown and live and model.is_table and (live.made_by_us or Destination(backend, model, live).has_rows()):
+            entries.append(Entry(Kind.INHERITED, unknown))
+        return entries
+
+    ledger.add(decide)
 
 
 def _forgetting(contents: Contents) -> list[Entry]:

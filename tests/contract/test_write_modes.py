@@ -149,3 +149,13 @@ def test_a_column_with_no_zone_is_cut_in_the_models_zone(db, kind):
     load(2, since="2024-03-31", until="2024-04-01")  # the day of 23 hours
     by_day = [(date(at.year, at.month, at.day).isoformat(), n) for at, n in db.rows()]
     assert sorted(by_day) == sorted([("2024-03-30", 1), ("2024-03-31", 2), ("2024-04-01", 1)] * (1 + (kind == "clock")))
+
+
+@pytest.mark.parametrize(("chunk", "mode"), [(None, None), ("@daily", RECREATE)])
+def test_replacing_rows_never_cascades_into_another_table(db, chunk, mode):
+    model = db.model(chunk=chunk, mode=mode, columns=db.columns(keyed=True))
+    db.load(model)
+    db.sql("CREATE TABLE s.fact (n INT REFERENCES s.t (n) ON DELETE CASCADE)")
+    db.sql("INSERT INTO s.fact SELECT n FROM s.t")
+    assert "rows of s.fact through a foreign key" in db.error(model)
+    assert db.values(name="fact") == [1]

@@ -254,7 +254,6 @@ def test_status_changes_nothing_and_shows_what_state_says(restore, monkeypatch, 
     assert all_that_is_stored(dw) == before
 
 
-@pytest.mark.xfail(strict=True, reason="`api.status` takes a table with no ledger for an empty one")
 def test_status_with_no_state_shows_no_hole_where_a_table_has_rows(restore):
     dw = restore("stateless")
     holdings = dw.run(*SETTLED, using=lambda context, runs: api.status(context.connections, runs))

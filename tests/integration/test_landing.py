@@ -309,17 +309,6 @@ def test_a_rebuilt_table_reads_its_own_old_rows(dw, target):
     assert numbers(dw) == [3]
 
 
-@pytest.mark.parametrize(("chunk", "target"), [(None, {}), ("@daily", REPLACES)])
-def test_replacing_rows_never_cascades_into_another_table(dw, chunk, target):
-    it = model(chunk=chunk, state=None, target={"columns": KEYED, **target})
-    dw.load(it)
-    dw.sql(
-        "CREATE TABLE s.fact (at timestamptz REFERENCES s.t ON DELETE CASCADE); INSERT INTO s.fact SELECT at FROM s.t"
-    )
-    assert "rows of s.fact through a foreign key" in dw.error(it)
-    assert len(dw.loaded("fact")) == 1
-
-
 def test_two_stateless_runs_with_other_grids_at_once_leave_one_row(dw):
     both_have_written, tries = threading.Barrier(2, timeout=30), []
 
