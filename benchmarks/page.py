@@ -15,6 +15,7 @@ from bollhav.engine.connections import connect
 from bollhav.intervals import Spans, TZInterval
 from bollhav.model import Batch, Contract, Model, Source, SourceApi, State, Target, TimeChunking, UpstreamContract
 from bollhav.planning.owed import Progress, grid_identity
+from bollhav.planning.run import ModelRun
 from bollhav.postgres import PostgresColumn
 from bollhav.state.library import describe, state_table_name
 from bollhav.state.store import StateStore
@@ -70,7 +71,7 @@ def fill(dsn: str, count: int) -> None:
             store.ensure_model_table(model.name, place)
             store.backend.bound(FILL.format(table=table), model.name, YEAR.start, YEAR.end, status)
             store.backend.execute(f"ANALYZE {table}")
-            store.register(model.name, place, describe(model, YEAR.start))
+            store.register(model.name, place, describe(ModelRun(model, now=END)))
             store.save_progress(model.name, Progress(grid_identity(model), Spans([YEAR]), END), 0)
 
 

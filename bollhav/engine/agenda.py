@@ -10,23 +10,24 @@ from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
 from bollhav.definition.dialect import digest
-from bollhav.definition.state import StateMode
 from bollhav.engine import following
 from bollhav.engine.context import RunContext
 from bollhav.engine.inputs import Inputs
 from bollhav.engine.outcomes import Fate, Outcome
-from bollhav.engine.redo import CLOCK, Redo
+from bollhav.engine.redo import Redo
+from bollhav.engine.refusals import look_for_lost_table, refuse_another_shape
 from bollhav.engine.site import Site
 from bollhav.engine.sources import CLOCK_PATIENCE, unsettled
-from bollhav.errors import DefinitionError, StateError, TargetError
+from bollhav.engine.trust import settle_disagreement
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
 from bollhav.planning.gates import blocked_reason
 from bollhav.planning.owed import Progress, Row, Status, in_running_order, query_digest, refuse_another_grid
 from bollhav.planning.run import ModelRun
+from bollhav.planning.scope import scope_of
 from bollhav.planning.windows import with_twins
 from bollhav.writing.backend import LiveTable
 from bollhav.writing.destination import Destination
-from bollhav.writing.ledger import ON_TRUST, Contents, Entry, Kind, Ledger
+from bollhav.writing.ledger import ON_TRUST, Entry, Kind, Ledger
 from bollhav.writing.opening import open_table
 from bollhav.writing.tables import describe_target
 
@@ -54,7 +55,7 @@ class Agenda:
         found = self._look()
         self.scope = self._scope()
         self.live = self._open(found)
-        applied_but_owed, trusted = self._take_state_on_trust()
+        applied_but_owed, trusted = settle_disagreement(run, self.ledger, self.schedule)
         was_current = self.ledger.contents.current
         wanted = self._bring_ledger_up_to_date()
         self.seen = self.ledger.contents.number
@@ -92,106 +93,29 @@ class Agenda:
             refuse_another_grid(run, self.schedule.progress)
         live = describe_target(site.data, model.target) if site.data else None
         landed = self.ledger.read().landed
-        starts_over = run.state_mode(site.stateful) is StateMode.TORCH
-        if live and model.is_view and not live.is_view:
-            raise TargetError(
-                f"{model.name}: {model.target.table} is a table in the database; drop it to make the view"
-            )
-        if (
-            live
-            and model.rebuilds
-            and landed
-            and not (landed.covers(ALL_TIME) or model.target.starts_afresh or starts_over)
-        ):
-            raise DefinitionError(
-                f"{model.name}: with no batching it would replace the windows that it has loaded; "
-                "give it its batching back, or say truncate_table=True"
-            )
-        may_be_gone = live is None and site.data and model.is_table and model.target.database and self.schedule
-        if may_be_gone and not (starts_over or run.options.mark_applied or self._progress.query_digest):
-            assert self.schedule and site.data
-            # Look again: another worker may have created the table and applied a window in between.
-            if self.schedule.has_applied() and not (live := describe_target(site.data, model.target)):
-                raise StateError(
-                    f"{model.name}: state says that it is loaded, but {model.target.table} is gone; "
-                    f"restore the table, or load it anew with {run.options.spell('state_mode', 'torch')}"
-                )
+        if live is None and site.data and self.schedule:
+            live = look_for_lost_table(run, site.data, self.schedule)
+        if live:
+            refuse_another_shape(run, live, landed, stateful=site.stateful)
         return live
 
     @property
     def _progress(self) -> Progress:
         return self.schedule.progress if self.schedule else Progress()
 
-    @property
-    def _state_fits(self) -> bool:
-        """Whether state has rows, with windows or without as the model is now."""
-        rows = self._progress.filled.hull
-        return rows is not None and (rows == ALL_TIME) == (self.run.calendar is None)
-
     def _scope(self) -> TZInterval | None:
-        """Returns the span that the run's options pick."""
-        run, calendar = self.run, self.run.calendar
-        if calendar is None:
-            return ALL_TIME
-        known = [it.hull.start for it in (self._progress.filled, self.ledger.contents.landed) if it.hull]
-        first = min((start for start in known if start != ALL_TIME.start), default=None)
-        if first and (not self._progress.filled or run.state_mode(stateful=True) is StateMode.TORCH):
-            first = calendar.widen(TZInterval(first, ALL_TIME.end)).start
-        if self.site.stateful:
-            scope = run.scope(stateful=True, first_recorded=first)
-            if scope and not run.options.backfill:
-                # With no contract begin, lookback stops at the first window, or it would creep into the past.
-                limit = ALL_TIME.start if calendar.begin or not first else first
-                scope = TZInterval(min(scope.start, max(limit, calendar.looking_back(scope).start)), scope.end)
-        else:
-            scope = run.stateless_scope()
-        if run.model.target.starts_afresh and scope and scope != calendar.whole_contract(first):
-            raise DefinitionError(
-                f"{run.model.name}: truncate_table and recreate_table would drop the windows outside {scope}; "
-                "run the whole contract with 'r:' in the tags"
-            )
-        if horizon := calendar.horizon if self.site.stateful else scope and scope.end:
+        run, stateful = self.run, self.site.stateful
+        scope = scope_of(run, self._progress.filled, self.ledger.contents.landed, stateful=stateful)
+        if run.calendar and (horizon := run.calendar.horizon if stateful else scope and scope.end):
             self.context.horizons[run.model.name] = horizon
         return scope
 
     def _open(self, live: LiveTable | None) -> LiveTable | None:
-        rows = self._progress.filled.hull
         if self.site.data is None:
             self.ledger.suppose([Entry(Kind.GONE)])
             return None
-        # State that has met a ledger leaves it to that to know what has landed, so it cannot stand in for a lost one.
-        state_knows = self._state_fits and self._progress.trusted is None
-        return open_table(self.site.data, self.run, self.ledger, live, rows.start if rows and state_knows else None)
-
-    def _take_state_on_trust(self) -> tuple[Spans, Spans]:
-        """Enters what state calls applied and no ledger has seen. Returns what was applied but owed, and that."""
-        progress, table = self._progress, self.schedule.table if self.schedule else None
-        if not (table and self._state_fits):
-            return Spans(), Spans()
-        applied = table.applied_among(progress.filled - self.ledger.contents.current)
-        if not applied:
-            return Spans(), Spans()
-        contents = self.ledger.read()  # another worker may have landed them just now
-        # When the two first meet, what was applied before the table was created is no longer there.
-        created = [entry.as_of for entry in contents.of_kind(Kind.GONE) if progress.trusted is None]
-        unknown = table.unknown_to_ledger(
-            applied - contents.landed, progress.trusted, max(created, default=ALL_TIME.start)
-        )
-        as_of = self.run.now if self.run.calendar else progress.horizon or self.run.now
-
-        def decide(contents: Contents) -> list[Entry]:
-            entries = [
-                Entry(Kind.LANDED, span, ON_TRUST, contents.number, as_of, 1) for span in unknown - contents.landed
-            ]
-            # A target that has been restored lacks windows which readers in other databases have read.
-            entries += [Entry(Kind.CHANGED, span) for span in applied - unknown - contents.landed]
-            entries += [Entry(Kind.GONE, span) for span in applied - unknown - contents.landed - contents.inherited]
-            if entries and progress.trusted is None and progress.horizon and not contents.newest(Kind.FOLLOWED, CLOCK):
-                entries.append(Entry(Kind.FOLLOWED, load=CLOCK, as_of=progress.horizon))
-            return entries
-
-        self.ledger.add(decide)
-        return applied, unknown
+        rows = self._progress.filled.hull if self.schedule and self.schedule.fits_model else None
+        return open_table(self.site.data, self.run, self.ledger, live, rows.start if rows else None)
 
     def _bring_ledger_up_to_date(self) -> Spans:
         """Enters all that is owed again. Returns the time that this run is about."""
@@ -200,7 +124,7 @@ class Agenda:
         redo, scope = Redo(run, site, ledger, self.inputs, table), Spans([self.scope])
         if not site.stateful:
             scope |= [self._only]
-        redo.for_resets(self.schedule.requests() if self.schedule and self._state_fits else ())
+        redo.for_resets(self.schedule.requests() if self.schedule and self.schedule.fits_model else ())
         redo.for_options(scope)
         redo.for_refresh()
         redo.for_lookback(self.scope)

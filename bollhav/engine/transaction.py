@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from bollhav.definition.dialect import digest
@@ -106,38 +107,33 @@ class Committer:
         return [Outcome(Fate.ELSEWHERE, [window] if refusal is Refusal.HELD_ELSEWHERE else [])]
 
     def _land_claimed(self, windows: list[TZInterval], body: Body, one_try: bool) -> tuple[list[Outcome], Any]:
-        retries = (self._model.batching and self._model.batching.retries) or 0
+        """Tries until the windows have landed, by this load or by a rival, or until there are no tries left."""
+        retries = 0 if one_try else (self._model.batching and self._model.batching.retries) or 0
         guarded = [] if self._lands_in_each_run else [with_twins(self._model, window) for window in windows]
-        if guarded != windows and guarded:
+        if guarded and guarded != windows:
             self._ledger.read()  # a twin may have just landed from this very connection
         rivals = 0
         while rivals < _MOST_RIVALS:
             contents = self._ledger.contents
-            owed = [window for window in windows if not (guarded and contents.current.covers(window))]
-            outcomes = (
-                [Outcome(Fate.LANDED_BEFORE, [it for it in windows if it not in owed])] if owed != windows else []
-            )
+            landed_before = [window for window in windows if guarded and contents.current.covers(window)]
+            outcomes = [Outcome(Fate.LANDED_BEFORE, landed_before)] if landed_before else []
+            owed = [window for window in windows if window not in landed_before]
             if not owed:
                 self._seal()
                 return outcomes, None
+            if rivals and one_try:
+                break
+            attempt = partial(self._transaction, owed, body, guarded)
             try:
-                if one_try:
-                    rows, result = self._transaction(owed, body, guarded)
-                else:
-                    rows, result = self.data.retry_on_conflict(lambda: self._transaction(owed, body, guarded))  # noqa: B023
+                rows, result = attempt() if one_try else self.data.retry_on_conflict(attempt)
             except Exception as error:
                 if self.data.closed or self._context.stopped:
                     raise
-                if self._claims and not self._claims.hold():
-                    self._claims.release()
-                    return [Outcome(Fate.ELSEWHERE, windows)], None
-                if self._lands_in_each_run and self._model.appends and self._ledger.has_run(digest(self._run.key)):
-                    return [Outcome(Fate.LANDED_BEFORE, windows)], None
+                if fate := self._fate_in_other_hands():
+                    return [Outcome(fate, windows)], None
                 if self._was_overtaken(contents, guarded):
                     rivals += 1
-                    if one_try and not all(map(self._ledger.contents.current.covers, windows)):
-                        break
-                elif retries and not (one_try or isinstance(error, DefinitionError)):
+                elif retries and not isinstance(error, DefinitionError):
                     retries -= 1
                     self._context.observer.note(f"{self._model.name}: trying again after {Failure.of(owed[0], error)}")
                 else:
@@ -147,6 +143,15 @@ class Committer:
                 return [*outcomes, Outcome(Fate.LANDED, owed, rows=rows)], result
         self._give_up(Status.PENDING)
         return [self._agenda.left(Outcome(Fate.ELSEWHERE), windows)], None
+
+    def _fate_in_other_hands(self) -> Fate | None:
+        """Returns what has become of a load that failed because it was no longer ours to do."""
+        if self._claims and not self._claims.hold():
+            self._claims.release()
+            return Fate.ELSEWHERE
+        if self._lands_in_each_run and self._model.appends and self._ledger.has_run(digest(self._run.key)):
+            return Fate.LANDED_BEFORE
+        return None
 
     def _transaction(self, windows: list[TZInterval], body: Body, guarded: list[TZInterval]) -> tuple[int, Any]:
         """Does steps 2 and 3 of the ledger's protocol. Returns the number of rows, and what the body last returned."""

@@ -99,16 +99,13 @@ class PostgresBackend(Backend):
             pass
         return cursor.fetchall()
 
-    def rows_of_frequent_query(self, sql: str) -> list[tuple[Any, ...]]:
-        return self.bound(sql)
+    def rows_of_frequent_query(self, sql: str, text: str | None = None) -> list[tuple[Any, ...]]:
+        return self.bound(sql) if text is None else self.bound(sql, text)
 
     def bound(self, sql: str, *values: object) -> list[tuple[Any, ...]]:
         """Runs a statement whose values are `$1`, `$2` ..., and returns its rows, if it has any."""
         cursor = self._cursor.execute(sql.encode(self.conn.info.encoding), values, binary=True)
         return cursor.fetchall() if cursor.pgresult and cursor.pgresult.nfields else []
-
-    def rows_for(self, sql: str, value: str) -> list[tuple[Any, ...]]:
-        return self.bound(sql, value)
 
     def begin(self, lock: str | None = None) -> None:
         self.execute(f"{_BEGIN}; {self.lock_sql(lock)}" if lock else _BEGIN)

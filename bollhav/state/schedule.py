@@ -51,6 +51,12 @@ class Schedule:
         self.is_settled = self._survey.highest_status == Status.APPLIED.value
         """Whether every row is applied, as far as this run has seen and done."""
 
+    @property
+    def fits_model(self) -> bool:
+        """Whether state has rows, with windows or without as the model is now."""
+        rows = self.progress.filled.hull
+        return rows is not None and (rows == ALL_TIME) == (self._run.calendar is None)
+
     def has_applied(self) -> bool:
         return bool(self.table and self.table.rows([Status.APPLIED], limit=1))
 

@@ -92,13 +92,9 @@ class Backend(ABC):
     def rows(self, sql: str) -> list[tuple[Any, ...]]:
         """Runs statements, and returns the rows of the last."""
 
-    def rows_of_frequent_query(self, sql: str) -> list[tuple[Any, ...]]:
-        """Does `rows` for one query whose text is the same for every window, so that its plan is worth keeping."""
-        return self.rows(sql)
-
-    def rows_for(self, sql: str, value: str) -> list[tuple[Any, ...]]:
-        """Runs a query in which the last `$1` stands for a text, so that the server may keep its plan for others."""
-        return self.rows(self.dialect.text(value).join(sql.rsplit("$1", 1)))
+    def rows_of_frequent_query(self, sql: str, text: str | None = None) -> list[tuple[Any, ...]]:
+        """Does `rows` for one query that comes often, so that its plan is worth keeping. The last `$1` is `text`."""
+        return self.rows(sql if text is None else self.dialect.text(text).join(sql.rsplit("$1", 1)))
 
     @abstractmethod
     def begin(self, lock: str | None = None) -> None:

@@ -265,7 +265,7 @@ class Ledger:
     def _select(self, condition: str) -> list[Entry]:
         if self._connection is None or not self._connection.has_table(self._name):
             return []
-        rows = self._backend.rows_for(
+        rows = self._backend.rows_of_frequent_query(
             f"SELECT {_COLUMNS}, number FROM {self._table} WHERE target = $1 AND {condition}", self._key
         )
         return [
