@@ -114,7 +114,9 @@ class Agenda:
         if self.site.data is None:
             self.ledger.suppose([Entry(Kind.GONE)])
             return None
-        rows = self._progress.filled.hull if self.schedule and self.schedule.fits_model else None
+        # State that has met a ledger leaves it to that to know what has landed, so it cannot stand in for a lost one.
+        state_knows = self.schedule and self.schedule.fits_model and self._progress.trusted is None
+        rows = self._progress.filled.hull if state_knows else None
         return open_table(self.site.data, self.run, self.ledger, live, rows.start if rows else None)
 
     def _bring_ledger_up_to_date(self) -> Spans:

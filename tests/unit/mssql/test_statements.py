@@ -74,7 +74,7 @@ class Recorder(Driver):
             "@@VERSION": [[(self.version, False, 130)]],
             "SELECT @@TRANCOUNT": [[(0,)]],
             "dm_sql_referencing": [[] if "reader" in sql else [(NAME, "reader", 1)]],
-            "sys.views": [[(0, 1, 0)], CATALOG_ROWS, [("key", 2)]] if is_ledger in self.created else [],
+            "sys.views": [[(0, 1, 0)], CATALOG_ROWS, [("key", 2)], []] if is_ledger in self.created else [],
             "SELECT TOP (0) *": [
                 [("at", "datetime2", *CATALOG_ROWS[0][2:]), CATALOG_ROWS[1]] if "0 AS" in sql else CATALOG_ROWS
             ],
