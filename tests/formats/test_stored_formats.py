@@ -4,9 +4,11 @@ from pathlib import Path
 
 import psycopg
 
+from bollhav.intervals import ALL_TIME
 from bollhav.model import Temporality, WriteMode
 from bollhav.state import readers
 from bollhav.state.store import StateStore
+from tests.formats.format_1_models import SETTLED
 from tests.kit import Warehouse, day, days, model, on
 
 MODELS = [
@@ -33,3 +35,15 @@ def test_format_1(postgres):
     assert dw.loaded("appends") == dw.loaded("late") == dw.loaded("stateless") == [day(n) for n in range(4)]
     assert dw.state_sql("SELECT error_message FROM z_bollhav.errors") == [("the source is down",)]
     assert dw.load(*MODELS, now=day(4), tags="r:[once]").totals()["applied"] == 1
+
+
+def test_format_2(postgres):
+    """Days 0 to 2 are loaded. Day 1 of `upserts` is reset, and `ungated` has yet to follow a reload of its day 1."""
+    dw = Warehouse(postgres.create_database())
+    dw.sql(Path(__file__).with_name("2.sql").read_text())
+    report = dw.load(*SETTLED)
+    loaded = {name: it.applied for name, it in report.models.items() if it.applied}
+    assert loaded == {"dw.s.upserts": days(1, 2), "dw.s.ungated": days(1, 2), "dw.s.mart": [ALL_TIME]}
+    dw.load(*SETTLED, now=day(4))
+    for table in ("appends", "arrivals", "upserts", "replaces", "late", "gated", "ungated", "mart"):
+        assert dw.loaded(table) == [day(n) for n in range(4)], table
