@@ -106,7 +106,7 @@ class Agenda:
     def _scope(self) -> TZInterval | None:
         run, stateful = self.run, self.site.stateful
         scope = scope_of(run, self._progress.filled, self.ledger.contents.landed, stateful=stateful)
-        if run.calendar and (horizon := run.calendar.horizon if stateful else scope and scope.end):
+        if run.calendar and (horizon := run.horizon if stateful else scope and scope.end):
             self.context.horizons[run.model.name] = horizon
         return scope
 

@@ -69,29 +69,39 @@ def _changed_windows(run: ModelRun, read: Read, it: Input, ledger: Ledger, curso
     if contents.number <= seen:
         return Spans(), None
     changes = ledger.changes_after(seen)
-    # A gate waits only for a window's own span, so a query that reaches further back may have met a hole.
     old_hole, hole = cursor.as_of if cursor else ALL_TIME.end, _first_hole(read, contents)
     if not changes and hole == old_hole:
         return Spans(), None
     cuts = _cuts(run, read, it) if changes or hole > old_hole else []
-    columns = {column_key(name) for name in ([read.by] if read.by else [cut.column for cut in cuts])}
-    # A view may have renamed or computed the column, which can then be any of the table's.
-    is_any_column = read.view is not None and bool(read.by or cuts) and not columns & _column_keys(it)
-    spans = [change.span for change in changes if not change.load or change.load in columns or is_any_column]
-    if any(cut.reaches_back for cut in cuts) or (cuts and not any(cut.is_lower for cut in cuts)):
-        read = replace(read, contract=WHOLE if read.contract is WHOLE else THROUGH)
-        spans += filter(None, [TZInterval.between(old_hole, hole)])
-    moved = Entry(Kind.FOLLOWED, load=digest(read.upstream), seen=contents.number, as_of=hole)
-    return Spans(reading(read, span) for span in spans), moved
+    reaches_back = any(cut.reaches_back for cut in cuts) or (cuts and not any(cut.is_lower for cut in cuts))
+    if reaches_back and read.contract is not WHOLE:
+        read = replace(read, contract=THROUGH)
+    columns = _columns_cut_by(run, read, it, cuts) if changes else None
+    spans = [change.span for change in changes if not change.load or columns is None or change.load in columns]
+    owed = [reading(read, span) for span in spans]
+    # Such windows may have run while the input had a hole, since their gate does not ask for all that they read.
+    if (reaches_back or read.contract is WHOLE) and hole > old_hole:
+        owed.append(TZInterval(old_hole, ALL_TIME.end))
+    return Spans(owed), Entry(Kind.FOLLOWED, load=digest(read.upstream), seen=contents.number, as_of=hole)
+
+
+def _columns_cut_by(run: ModelRun, read: Read, it: Input, cuts: list[Cut]) -> set[str] | None:
+    """Returns the keys of the input's columns that the model compares with its window. None if it may be any."""
+    if read.by or window_use(run):
+        columns = {column_key(name) for name in ([read.by] if read.by else [cut.column for cut in cuts])}
+        # A view may have renamed or computed the column.
+        return None if read.view and columns and not columns & _column_keys(it) else columns
+    column = it.model.target.window_column if it.model else None
+    return {column_key(column.name)} if column else None
 
 
 def _first_hole(read: Read, contents: Contents) -> datetime:
-    """Returns where the input first lacks a window although it has later ones, or the end of time."""
-    held = contents.landed | contents.inherited
+    """Returns where the input first lacks a window that the reader may have run without, or the end of time."""
+    held, may_run_ahead = contents.landed | contents.inherited, read.contract is WHOLE
     if held.hull is None:
-        return ALL_TIME.end
+        return read.lifetime.start if may_run_ahead else ALL_TIME.end
     hole = held.unbroken_from(held.hull.start if read.lifetime.start == ALL_TIME.start else read.lifetime.start)
-    return hole if hole < held.hull.end else ALL_TIME.end
+    return hole if may_run_ahead or hole < held.hull.end else ALL_TIME.end
 
 
 def _cuts(run: ModelRun, read: Read, it: Input) -> list[Cut]:

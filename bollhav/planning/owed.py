@@ -44,7 +44,7 @@ class Progress:
 
     grid: str | None = None
     filled: Spans = field(default_factory=Spans)  # what its rows cover, whatever their status
-    horizon: datetime | None = None  # where its contract ended at the last run
+    horizon: datetime | None = None  # how far it could be loaded at the last run
     query_digest: str | None = None  # of a view
     reset_key: str | None = None  # the run that last redid it
     trusted: Spans | None = None  # what was entered in the ledger on state's word; None until the two have met
@@ -92,12 +92,12 @@ def query_digest(run: ModelRun) -> str | None:
 
 
 def _horizon(run: ModelRun, before: Progress) -> datetime | None:
-    if run.calendar is None:
+    if run.horizon is None:
         return before.horizon
     if run.model.contract and run.model.contract.end:
-        return run.calendar.horizon
+        return run.horizon
     # Workers plan at slightly different times, and the one that is behind must not move it back.
-    return max(run.calendar.horizon, before.horizon or ALL_TIME.start)
+    return max(run.horizon, before.horizon or ALL_TIME.start)
 
 
 def refuse_another_grid(run: ModelRun, before: Progress) -> None:

@@ -15,7 +15,7 @@ from bollhav.planning.discovery import discover
 from bollhav.planning.gates import gates_that_never_open
 from bollhav.planning.graph import Graph, reachable
 from bollhav.planning.options import RunOptions, check_suffix
-from bollhav.planning.reads import Extent, finder, needed, reads_of
+from bollhav.planning.reads import EXISTS, WHOLE, Extent, finder, needed, reads_of
 from bollhav.planning.run import ModelRun
 from bollhav.planning.selection import Selection, select
 from bollhav.planning.windows import Calendar, Readiness
@@ -62,9 +62,12 @@ def plan_runs(models: Iterable[Model], options: RunOptions, now: datetime | None
     def ready(model: Model, moment: datetime) -> datetime:
         return readiness(moment).of(model)
 
+    by_the_gates = Readiness(graph, now, ahead_under=(EXISTS, WHOLE))
     for run in runs:
         if graph.upstreams[run.model.name]:
             run.ready = ready
+            if run.wants_state and not interval:
+                run.inputs_reach = by_the_gates.of(run.model)
         if interval and run.model.chunking:
             _set_due_window(run, ready(run.model, interval.start), ready(run.model, interval.end))
         _resolve_window(run)

@@ -151,7 +151,7 @@ class Extent:
 
     windowed: bool
     begin: datetime | None = None  # its contract's, else that of its first window
-    horizon: datetime | None = None  # where its contract ended when it last ran
+    horizon: datetime | None = None  # how far it could be loaded when it last ran
 
 
 def _read_of(model: Model, source: Source, producer: Model | None) -> Read | None:

@@ -75,6 +75,7 @@ class ModelRun:
         self.window = window
         self.due: TZInterval | None = None  # its share of `options.data_interval`
         self.ready: Callable[[Model, datetime], datetime] | None = None  # how far a model can come at an instant
+        self.inputs_reach = ALL_TIME.end  # its later windows wait for windows of an input that are not complete yet
         self.for_readers = Spans()  # what the run's stateless readers need of it, and it loads if that has not landed
         self.notes: list[str] = []  # what the user should hear about this run
         self.host: Host | None = None
@@ -146,6 +147,11 @@ class ModelRun:
     @cached_property
     def node(self) -> Node:
         return node_of(self.model, self.graph)
+
+    @property
+    def horizon(self) -> datetime | None:
+        """Where the model ends for one who reads all of it: after the last window that it can have loaded by now."""
+        return min(self.calendar.horizon, self.inputs_reach) if self.calendar else None
 
     def go_back_to(self, now: datetime) -> None:
         """Takes an earlier time for the present."""

@@ -1,9 +1,10 @@
 """Which stretch of time a run is about. Pure functions of a model, the options and `now`."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from datetime import UTC, datetime
 
 from bollhav.definition.model import Model
+from bollhav.definition.sources import UpstreamContract
 from bollhav.definition.timing import TimeChunking
 from bollhav.errors import DefinitionError
 from bollhav.intervals import ALL_TIME, Grid, Spans, TZInterval
@@ -93,10 +94,11 @@ class Readiness:
     """How far each model can have come at an instant without running ahead of its inputs.
 
     Running `[ready(s), ready(e))` for successive intervals `[s, e)` tiles every model, in any mix of grains and zones.
+    A model may run ahead of the inputs that it reads under a contract in `ahead_under`.
     """
 
-    def __init__(self, graph: Graph, moment: datetime) -> None:
-        self._graph, self._moment = graph, moment.astimezone(UTC)
+    def __init__(self, graph: Graph, moment: datetime, ahead_under: Container[UpstreamContract] = ()) -> None:
+        self._graph, self._moment, self._ahead_under = graph, moment.astimezone(UTC), ahead_under
         self._known: dict[str, datetime] = {}
 
     def of(self, model: Model) -> datetime:
@@ -109,5 +111,6 @@ class Readiness:
         if model.chunking is None:
             return self._moment
         reads = reads_of(node_of(model, self._graph), finder(self._graph))
-        limits = [self._known[read.upstream] for read in reads if read.upstream in self._known]
+        inputs = [read.upstream for read in reads if read.contract not in self._ahead_under]
+        limits = [self._known[name] for name in inputs if name in self._known]
         return model.chunking.complete_at(min([self._moment - model.chunking.settle, *limits]) + model.chunking.settle)

@@ -100,13 +100,9 @@ class _Drawing:
         if source.contract == "EXISTS" and source.kind is Kind.VIEW:
             return None  # its readers would neither wait nor follow, so nothing is promised of them
         if kind is Kind.VIEW:
-            if self.calm and not _keeps_up(source):
-                return None
             contract = "EXISTS" if self.happens(0.1) else self.contract("ENCAPSULATE")
             return self.new(kind, input=source, contract=contract)
         if kind is Kind.SUMMARY:
-            if not _keeps_up(source):
-                return None
             contract = self.contract("ENCAPSULATE", "WHOLE")
             return self.new(kind, input=source, contract=contract, write=Write.REBUILD, python=self.happens(0.2))
         if kind is Kind.SNAPSHOT:
@@ -151,17 +147,6 @@ class _Drawing:
         if _never_has_to_follow(spec):
             writes[Write.APPEND] = 20  # few models qualify
         return self.written(spec, writes, looks_back=0.1)
-
-
-def _keeps_up(spec: Spec) -> bool:
-    """Whether a model can always load its latest window. A reader of the whole table waits for that."""
-    table = spec.table
-    if table.input is None:
-        return True
-    source = table.input.table
-    if table.grid and source.grid and not source.grid.has_every_tick_of(table.grid):
-        return False
-    return _keeps_up(source)
 
 
 def _may_lose_keys(spec: Spec) -> bool:

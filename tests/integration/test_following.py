@@ -399,3 +399,38 @@ def test_another_project_with_no_state_at_all_is_waited_for_and_followed_by_its_
     dw.load(model("raw", target=REPLACES, state=None, read=giving(5)), since=day(1))
     dw.load(mart)
     assert numbers(dw, "mart") == [5, 5]
+
+
+@pytest.mark.parametrize("reader", [total("all", "mart"), view("all", "mart", contract=ENCAPSULATE)])
+def test_a_reader_of_all_does_not_wait_for_windows_that_cannot_be_loaded_yet(any_dw, reader):
+    models = model("raw"), summing("mart", "raw", "0 */12 * * *"), reader
+    any_dw.load(*models, now=day(2, 13))
+    assert (sum(numbers(any_dw, "all")), any_dw.state("mart")[-1]) == (2, "blocked")
+    any_dw.load(*models, now=day(3, 13))
+    assert sum(numbers(any_dw, "all")) == 3
+
+
+def test_a_window_that_ran_ahead_of_its_input_under_whole_follows_and_no_other(dw):
+    models = model("raw"), summing("mart", "raw", contract=WHOLE)
+    dw.load(*models)
+    dw.load(*models, now=day(4), tags="[mart]")
+    assert numbers(dw, "mart") == [1, 1, 1, 0]
+    assert dw.load(*models, now=day(4))["dw.s.mart"].applied == days(3, 4)
+    assert dw.load(*models, now=day(5))["dw.s.mart"].applied == days(4, 5)
+    assert numbers(dw, "mart") == [1] * 5
+
+
+@pytest.mark.parametrize("partition_on", [True, False])
+def test_a_python_reader_that_names_no_column_loses_a_row_that_has_moved_on(dw, partition_on):
+    columns = [
+        PostgresColumn("at", data_type=PostgresType.TIMESTAMPTZ, partition_on=partition_on),
+        PostgresColumn("n", data_type=PostgresType.INTEGER, primary_key=True),
+    ]
+    orders = model("orders", target={"columns": columns, "write_mode": WriteMode.UPSERT_NO_DELETE})
+
+    def read(run, interval):
+        return run.query(f"SELECT * FROM s.orders WHERE at >= '{interval.since}' AND at < '{interval.until}'")
+
+    for now in (day(1), day(2)):
+        dw.load(orders, model("copy", upstream=[on("orders")], read=read, target=REPLACES), now=now)
+    assert dw.loaded("copy") == [day(1)]

@@ -26,7 +26,7 @@ from bollhav.model import (
 from bollhav.postgres import PostgresColumn, PostgresType
 from tests.integration.test_decorators import execute, planned
 from tests.integration.test_decorators import run_model as pipeline
-from tests.kit import BEGIN, KEYED, UNPARTITIONED, Warehouse, day, days, failing_on, model, on, one_row
+from tests.kit import BEGIN, UNPARTITIONED, Warehouse, day, days, failing_on, model, on, one_row
 
 REPLACES = {"write_mode": WriteMode.RECREATE_PARTITION}
 PLAIN = {"columns": UNPARTITIONED}
