@@ -76,8 +76,7 @@ class Input:
             return node_of(self.model, self._run.graph)
         if self.entry:
             return self.entry.node
-        landed = self.ledger.contents.landed if self.ledger else None
-        return Node(self._name, (), windowed=not landed.covers(ALL_TIME)) if landed else None
+        return Node(self._name, (), windowed=not self.ledger.contents.landed.covers(ALL_TIME)) if self.ledger else None
 
     @property
     def windowed(self) -> bool:
@@ -104,11 +103,14 @@ class Input:
             self.windowed, begin, self._horizon(read, hull, begin), present.unbroken_from(begin), applied, grid
         )
 
-    def exists(self) -> bool:
+    def is_there_unrecorded(self) -> bool:
         """Returns whether an input with neither ledger nor state may be there all the same."""
-        return (
-            self.model is None or self._backend is None or self._backend.describe(self.model.target.table) is not None
-        )
+        if self.model is None or self._backend is None:
+            return True
+        if self._backend.describe(self.model.target.table) is None:
+            return False
+        # Another worker may have made it, still empty, since its ledger was looked for.
+        return not Ledger(self._backend, self.model.target).read().entries
 
     def loaded_by_others(self, spans: Spans) -> Spans:
         """Returns the part of the spans that state calls applied, and that the ledger will take on trust."""
@@ -197,7 +199,7 @@ class Inputs:
                 for window, gates in unmet.items():
                     waiting.setdefault(window, []).extend(gates)
                 for_now |= made_do
-            elif not (it.goes_by_state(read) or it.exists()):
+            elif not (it.goes_by_state(read) or it.is_there_unrecorded()):
                 add_unmet(waiting, read, None, passed, now)
         if self.in_order and waiting:
             first = min(waiting)

@@ -8,6 +8,7 @@ import psycopg
 import pytest
 
 from bollhav.engine import sources
+from bollhav.engine.inputs import Input
 from bollhav.model import (
     Materialization,
     Rigidity,
@@ -434,3 +435,24 @@ def test_a_python_reader_that_names_no_column_loses_a_row_that_has_moved_on(dw, 
     for now in (day(1), day(2)):
         dw.load(orders, model("copy", upstream=[on("orders")], read=read, target=REPLACES), now=now)
     assert dw.loaded("copy") == [day(1)]
+
+
+def test_a_reader_waits_for_an_input_that_another_worker_creates_while_it_looks(dw, monkeypatch):
+    look = Input.is_there_unrecorded
+
+    def look_late(self):
+        Warehouse(dw.dsn).run(model("raw", read=failing_on(day(0), day(1), day(2))))
+        return look(self)
+
+    models = model("raw"), summing("mart", "raw")
+    with monkeypatch.context() as patched:
+        patched.setattr(Input, "is_there_unrecorded", look_late)
+        assert dw.load(*models, tags="[mart]")["dw.s.mart"].applied == []
+    dw.load(*models)
+    assert numbers(dw, "mart") == [1, 1, 1]
+
+
+def test_another_projects_table_is_waited_for_before_its_first_window_lands(dw):
+    dw.run(model("raw", state=None, read=failing_on(day(2))))
+    assert not dw.run(summing("mart", "raw", state=None)).ok
+    assert numbers(dw, "mart") == []
