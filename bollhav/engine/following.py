@@ -6,15 +6,14 @@ state and without, and an idle look costs the same however long the history is.
 
 from __future__ import annotations
 
-from dataclasses import replace
 from datetime import datetime
 
 from bollhav.definition.dialect import digest
 from bollhav.engine.inputs import Input, Inputs
 from bollhav.engine.site import Site
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
-from bollhav.planning.queries import Cut, window_use
-from bollhav.planning.reads import EXISTS, THROUGH, WHOLE, Read, reading
+from bollhav.planning.reach import Reach, reach_in_query
+from bollhav.planning.reads import EXISTS, WHOLE, Read, reading
 from bollhav.planning.run import ModelRun
 from bollhav.writing.ledger import ON_TRUST, Contents, Entry, Kind, Ledger, column_key
 
@@ -72,27 +71,41 @@ def _changed_windows(run: ModelRun, read: Read, it: Input, ledger: Ledger, curso
     old_hole, hole = cursor.as_of if cursor else ALL_TIME.end, _first_hole(read, contents)
     if not changes and hole == old_hole:
         return Spans(), None
-    cuts = _cuts(run, read, it) if changes or hole > old_hole else []
-    reaches_back = any(cut.reaches_back for cut in cuts) or (cuts and not any(cut.is_lower for cut in cuts))
-    if reaches_back and read.contract is not WHOLE:
-        read = replace(read, contract=THROUGH)
-    columns = _columns_cut_by(run, read, it, cuts) if changes else None
-    spans = [change.span for change in changes if not change.load or columns is None or change.load in columns]
-    owed = [reading(read, span) for span in spans]
+    reach = _reach(run, read, it) if changes or hole > old_hole else Reach()
+    keys = None if reach.columns is None else set(map(column_key, reach.columns))
+    spans = [change.span for change in changes if not change.load or keys is None or change.load in keys]
+    owed = [reading(read, reach.of(span)) for span in spans]
     # Such windows may have run while the input had a hole, since their gate does not ask for all that they read.
-    if (reaches_back or read.contract is WHOLE) and hole > old_hole:
+    if (reach.later_windows or reach.all_windows) and hole > old_hole:
         owed.append(TZInterval(old_hole, ALL_TIME.end))
     return Spans(owed), Entry(Kind.FOLLOWED, load=digest(read.upstream), seen=contents.number, as_of=hole)
 
 
-def _columns_cut_by(run: ModelRun, read: Read, it: Input, cuts: list[Cut]) -> set[str] | None:
-    """Returns the keys of the input's columns that the model compares with its window. None if it may be any."""
-    if read.by or window_use(run):
-        columns = {column_key(name) for name in ([read.by] if read.by else [cut.column for cut in cuts])}
-        # A view may have renamed or computed the column.
-        return None if read.view and columns and not columns & _column_keys(it) else columns
+def _reach(run: ModelRun, read: Read, it: Input) -> Reach:
+    """Returns which windows a changed row of a windowed input reaches."""
+    if read.contract is WHOLE:
+        return Reach(all_windows=True)
+    shown = _shown_by_query(run, read, it)
+    if read.by:  # the user's word counts, but the query may show that it reaches further
+        return (shown or Reach())._replace(columns=frozenset([read.by]), all_windows=False)
+    if shown and shown.is_lookup and run.model.follow_upstream:
+        return Reach(all_windows=True)
     column = it.model.target.window_column if it.model else None
-    return {column_key(column.name)} if column else None
+    return shown or Reach(frozenset([column.name]) if column else None)
+
+
+def _shown_by_query(run: ModelRun, read: Read, it: Input) -> Reach | None:
+    described = it.entry.description.metadata.get("columns") if it.entry else None
+    names = [column.name for column in it.model.target.columns] if it.model else [c["name"] for c in described or ()]
+    own = set(map(str.lower, names))
+    others = [model for _, model in run.graph.inputs(run.model) if model is not it.model] if run.graph else []
+    of_others = {column.name.lower() for model in others for column in model.target.columns}
+
+    def may_have(column: str) -> bool:
+        return column in own if own else column not in of_others
+
+    schema = it.model.target.table.schema if it.model else None
+    return reach_in_query(run, read, schema and schema.lower(), may_have, windowed=it.windowed)
 
 
 def _first_hole(read: Read, contents: Contents) -> datetime:
@@ -104,29 +117,10 @@ def _first_hole(read: Read, contents: Contents) -> datetime:
     return hole if may_run_ahead or hole < held.hull.end else ALL_TIME.end
 
 
-def _cuts(run: ModelRun, read: Read, it: Input) -> list[Cut]:
-    """Returns the query's comparisons of the window with what may be this input's columns."""
-    use, columns = window_use(run), _column_keys(it)
-    cuts = use.cuts_of((read.view or read.upstream).rpartition(".")[2]) if use else []
-    return [cut for cut in cuts if cut.table or read.view or not columns or column_key(cut.column) in columns]
-
-
-def _column_keys(it: Input) -> set[str]:
-    if it.model:
-        return {column_key(column.name) for column in it.model.target.columns}
-    described = it.entry.description.metadata.get("columns") if it.entry else None
-    return {column_key(column["name"]) for column in described or ()}
-
-
 def _is_cut_by_time(run: ModelRun, read: Read, it: Input) -> bool:
     """Returns whether the query takes a window's rows from a table with no windows, which is then no dimension."""
-    windowed = [model for _, model in run.graph.inputs(run.model) if model.batching] if run.graph else []
-    of_others = {column.name.lower() for model in windowed for column in model.target.columns}
-    own = _column_keys(it)
-    return any(
-        cut.is_lower and (not own or column_key(cut.column) in own) and (cut.table or cut.column not in of_others)
-        for cut in _cuts(run, read, it)
-    )
+    shown = _shown_by_query(run, read, it)
+    return shown is not None and not shown.is_lookup
 
 
 def _is_refreshed(run: ModelRun, site: Site, it: Input) -> bool:

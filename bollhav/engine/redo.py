@@ -13,8 +13,8 @@ from bollhav.engine.inputs import Inputs
 from bollhav.engine.site import Site
 from bollhav.errors import StateError
 from bollhav.intervals import ALL_TIME, Grid, Spans, TZInterval
-from bollhav.planning.queries import is_snapshot
 from bollhav.planning.run import ModelRun
+from bollhav.planning.snapshots import is_snapshot
 from bollhav.planning.windows import with_twins
 from bollhav.writing.destination import Destination
 from bollhav.writing.ledger import ON_TRUST, Contents, Entry, Kind, Ledger

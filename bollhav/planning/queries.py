@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import Enum, auto
@@ -15,8 +16,8 @@ from functools import lru_cache
 from typing import Any
 
 from bollhav.definition.dialect import Database
-from bollhav.definition.sources import UpstreamContract
-from bollhav.definition.target import WriteMode
+from bollhav.planning.accesses import Access, Cut, Name, Placed, Tracer, untraceable
+from bollhav.planning.graph import reachable
 from bollhav.planning.run import ModelRun
 
 
@@ -27,26 +28,13 @@ class Bound(Enum):
 
 
 @dataclass(frozen=True)
-class Cut:
-    """One comparison of a column with the window. Names are in lower case."""
-
-    table: str | None  # None where it is not plain which table the column is from
-    column: str
-    is_lower: bool  # it leaves out the rows before some time
-    is_upper: bool
-    reaches_back: bool = False  # its lower bound may lie before `since`
-    includes_bound: bool = False  # it takes the rows that are exactly at `since` or `until`
-
-
-@dataclass(frozen=True)
 class WindowUse:
     tables: frozenset[str]
     cuts: Sequence[Cut]
     stamps: bool  # a bound is among the values that it selects
     passes_on: bool  # it hands a bound to a function that returns rows
-
-    def cuts_of(self, table: str) -> list[Cut]:
-        return [cut for cut in self.cuts if cut.table in (None, table.lower())]
+    accesses: Sequence[Access]
+    summed_up: frozenset[str]  # the tables whose whole present contents go into a total that it selects
 
     def overlap(self) -> str | None:
         """Returns why two windows would get the same rows, if they would."""
@@ -73,11 +61,23 @@ def window_use(run: ModelRun) -> WindowUse | None:
     except Exception:  # the user's function may take only its real windows
         return None
     dialects = ("tsql", "postgres") if model.target.database is Database.MSSQL else ("postgres", "tsql")
-    return _parsed(texts, dialects)
+    return _parsed(texts, tuple(_views(run)), dialects)
+
+
+def _views(run: ModelRun) -> Iterator[tuple[Name, str]]:
+    """Yields the name and query of each view of the project that the model may read."""
+    if run.graph is None:
+        return
+    for name in sorted(reachable(run.graph.upstreams[run.model.name], run.graph.upstreams)):
+        view = run.graph.models[name]
+        if view.is_view and not view.batching and view.query:
+            table = view.target.table
+            with suppress(Exception):  # a view whose query cannot be built fails in its own run
+                yield ((table.schema or "").lower(), table.name.lower()), ModelRun(view).query_text(None, None)
 
 
 @lru_cache(maxsize=4096)
-def _parsed(texts: tuple[str, ...], dialects: tuple[str, ...]) -> WindowUse | None:
+def _parsed(texts: tuple[str, ...], views: tuple[tuple[Name, str], ...], dialects: tuple[str, ...]) -> WindowUse | None:
     import sqlglot
     from sqlglot import exp
 
@@ -90,7 +90,11 @@ def _parsed(texts: tuple[str, ...], dialects: tuple[str, ...]) -> WindowUse | No
         literals = [list(tree.find_all(exp.Literal)) for tree in trees]
         if isinstance(trees[0], exp.Query) and len(set(map(len, literals))) == 1:
             bounds = {id(it[0]): bound for it in zip(*literals, strict=True) if (bound := _bound_in(*it))}
-            return _Reader(trees[0], bounds).use()
+            parsed_views = {}
+            for name, text in views:
+                with suppress(sqlglot.errors.SqlglotError, RecursionError):
+                    parsed_views[name] = sqlglot.parse_one(text, dialect=dialect)
+            return _Reader(trees[0], bounds).use(parsed_views)
     return None
 
 
@@ -115,17 +119,41 @@ class _Reader:
         inner = [alias for alias in tree.find_all(exp.Alias) if alias.find_ancestor(exp.CTE, exp.Subquery)]
         self._aliases = {alias.alias.lower(): alias.this for alias in inner}
 
-    def use(self) -> WindowUse:
-        exp, tree = self._exp, self._tree
+    def use(self, views: Mapping[Name, Any]) -> WindowUse:
+        exp, tree, tracer = self._exp, self._tree, Tracer(self._cuts_of_condition, views)
         bounds = [literal for literal in tree.find_all(exp.Literal) if id(literal) in self._literals]
         places = [it.find_ancestor(exp.Predicate, exp.From, exp.Join, exp.Where, exp.Select) for it in bounds]
-        cuts = [cut for test in tree.find_all(exp.Predicate) for cut in self._cuts(test)]
+        cuts = [cut for test in tree.find_all(exp.Predicate) for _, cut in self._cuts(test)]
         return WindowUse(
             frozenset(table.name.lower() for table in tree.find_all(exp.Table) if table.name) - self._ctes,
             cuts,
             stamps=any(self._bounds(value) for select in self._outermost() for value in select.expressions),
             passes_on=any(isinstance(place, exp.From | exp.Join | exp.Where) for place in places) or self._is_odd(cuts),
+            accesses=list(tracer.accesses(tree)),
+            summed_up=frozenset(self._summed_up(tracer)),
         )
+
+    def _cuts_of_condition(self, test: Any) -> list[Placed]:
+        """Returns the cuts of one test that every row must pass, on the columns as the test names them."""
+        exp = self._exp
+        columns = [it for it in test.walk(prune=lambda it: isinstance(it, exp.Query)) if isinstance(it, exp.Column)]
+        placed = [(column, cut) for column, cut in self._cuts(test) if any(column is it for it in columns)]
+        if placed and not test.find(exp.AggFunc):
+            return placed
+        return list(map(untraceable, columns)) if self._bounds(test) else []
+
+    def _summed_up(self, tracer: Tracer) -> Iterator[str]:
+        exp = self._exp
+        for top in self._outermost():
+            for select in (top, *(it for value in top.expressions for it in value.find_all(exp.Select))):
+                totals = [it for it in select.find_all(exp.Sum, exp.Count, exp.Avg) if it.parent_select is select]
+                totals = [it.parent if isinstance(it.parent, exp.Filter) else it for it in totals]
+                are_windowed = all(any(map(self._bounds, total.walk())) for total in totals)
+                accesses = list(tracer.from_clause(select))
+                own_names = {"", *(it.alias_or_name for it in select.find_all(exp.Table, exp.Subquery))}
+                is_correlated = any(column.table not in own_names for column in select.find_all(exp.Column))
+                if not (is_correlated or any(it.cuts for it in accesses) or are_windowed):
+                    yield from (table for (_, table), _ in accesses)
 
     def _outermost(self) -> Iterator[Any]:
         exp = self._exp
@@ -139,7 +167,7 @@ class _Reader:
             not isinstance(it, known) and self._bounds(it) for it in self._tree.find_all(exp.Predicate)
         )
 
-    def _cuts(self, test: Any) -> Iterator[Cut]:
+    def _cuts(self, test: Any) -> Iterator[Placed]:
         exp = self._exp
         if isinstance(test, exp.Between):
             yield from self._compared(test.this, test.args["low"], lower=True, upper=False, inclusive=True)
@@ -153,7 +181,7 @@ class _Reader:
             ):
                 yield from self._compared(value, limit, is_equal or is_above, is_equal or not is_above, inclusive)
 
-    def _compared(self, value: Any, limit: Any, lower: bool, upper: bool, inclusive: bool) -> Iterator[Cut]:
+    def _compared(self, value: Any, limit: Any, lower: bool, upper: bool, inclusive: bool) -> Iterator[Placed]:
         exp, bounds = self._exp, self._bounds(limit)
         if not bounds or any(id(it) in self._literals for it in value.find_all(exp.Literal)):
             return
@@ -161,9 +189,12 @@ class _Reader:
         is_changed = any(isinstance(node, changes) for node in self._expanded(limit)) or Bound.COMPUTED in bounds
         reaches_back = lower and (is_changed or value.find(exp.Add) is not None)
         includes_bound = inclusive and bounds == {Bound.UNTIL if upper else Bound.SINCE} and not is_changed
+        is_later = Bound.UNTIL in bounds and any(isinstance(node, exp.Add) for node in self._expanded(limit))
+        reaches_ahead = upper and (is_later or value.find(exp.Sub) is not None)
+        traits = (reaches_back, includes_bound, reaches_ahead, value.find(exp.AtTimeZone) is not None)
         for column in self._expanded(value):
             if isinstance(column, exp.Column):
-                yield Cut(self._table_of(column), column.name.lower(), lower, upper, reaches_back, includes_bound)
+                yield column, Cut(self._table_of(column), column.name.lower(), lower, upper, *traits)
 
     def _bounds(self, expression: Any) -> set[Bound]:
         return {self._literals[id(node)] for node in self._expanded(expression) if id(node) in self._literals}
@@ -186,28 +217,3 @@ class _Reader:
         if len(sources) == 1 and isinstance(sources[0], exp.Table) and sources[0].name.lower() not in self._ctes:
             return str(sources[0].name.lower()) or None
         return None
-
-
-def is_snapshot(run: ModelRun) -> bool:
-    """Returns whether the model stamps its inputs' present contents with each window, and so cannot redo one."""
-    model = run.model
-    if model.batching is None or model.is_view:
-        return False
-    if any(source.snapshot for source in model.upstream):
-        return True
-    if model.follow_upstream or any(source.by for source in model.upstream):
-        return False
-    inputs = [(source, it) for source, it in run.graph.inputs(model) if it.name != model.name] if run.graph else []
-    if (use := window_use(run)) is None:
-        whole_tables = [it for _, it in inputs if it.is_table and not it.batching]
-        return 0 < len(whole_tables) == len(model.upstream)
-    own_name = model.target.name.lower()
-    cuts = [cut for cut in use.cuts if cut.table != own_name]
-    if use.passes_on or use.tables <= {own_name} or any(cut.is_lower for cut in cuts):
-        return False
-    # A total up to `until` can be built again from an input that keeps its history.
-    keeps_history = [
-        source.contract is UpstreamContract.THROUGH or (it.batching and it.write_mode is not WriteMode.UPSERT_NO_DELETE)
-        for source, it in inputs
-    ]
-    return not (cuts and any(keeps_history))

@@ -6,6 +6,7 @@ reads in such a table, and `reading` maps a span of the table back to the window
 
 from __future__ import annotations
 
+import re
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -18,6 +19,8 @@ from bollhav.intervals import ALL_TIME, TZInterval
 from bollhav.planning.graph import Graph
 
 EXISTS, EXACT, ENCAPSULATE, THROUGH, WHOLE = UpstreamContract
+
+_SELECTED_FROM = re.compile(r"""(?i)\b(?:from|join)\s+(?:\{\{\s*ref\(\s*['"])?([\w.]+)""")
 
 
 @dataclass(frozen=True)
@@ -63,8 +66,9 @@ def node_of(model: Model, graph: Graph | None) -> Node:
     """Returns a model's node. Its inputs are looked up in `graph`, if it is in one."""
     producers = {source.name: producer for source, producer in graph.inputs(model)} if graph else {}
     reads = [read for source in model.upstream if (read := _read_of(model, source, producers.get(source.name)))]
-    if model.batching and model.target.starts_afresh and not any(read.on_itself for read in reads):
-        # The first window empties the table, so no other may land before it.
+    # The first window of one that starts afresh empties the table, so no other may land before it.
+    goes_in_order = model.batching and (model.target.starts_afresh or _selects_from_itself(model))
+    if goes_in_order and not any(read.on_itself for read in reads):
         reads.append(Read(model.name, THROUGH, on_itself=True))
     timeless = model.temporality is Temporality.TIMELESS
     return Node(model.name, reads, model.batching is not None, model.is_view, timeless, lifetime_of(model))
@@ -173,6 +177,14 @@ def _read_of(model: Model, source: Source, producer: Model | None) -> Read | Non
         by=source.by,
         in_production=source.deactivate_for_dev,
     )
+
+
+def _selects_from_itself(model: Model) -> bool:
+    """Returns whether a model's SQL names its own table, with its schema. It is asked while a DAG is parsed."""
+    if not (model.is_table and model.target.schema and isinstance(model.query_builder, str)):
+        return False
+    named = {name.lower() for name in _SELECTED_FROM.findall(model.query_builder)}
+    return not named.isdisjoint({model.name.lower(), f"{model.target.schema}.{model.target.name}".lower()})
 
 
 def _behind(read: Read, view: Node) -> Iterable[Read]:

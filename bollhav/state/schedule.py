@@ -12,8 +12,8 @@ from typing import NamedTuple
 from bollhav.definition.dialect import TableName, digest
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
 from bollhav.planning.owed import Changes, Progress, Row, Status, changes_for, cut_anew
-from bollhav.planning.queries import is_snapshot
 from bollhav.planning.run import ModelRun
+from bollhav.planning.snapshots import is_snapshot
 from bollhav.state.library import Entry, describe, state_table_name
 from bollhav.state.store import StateStore
 from bollhav.state.table import OPEN, ROWS_ARE_GONE, StateTable, Survey

@@ -148,7 +148,8 @@ class _Simulation:
             if spec.feed is Feed.ORDERS:
                 moments += [spec.grid.ceil(order["updated_at"] + HOUR) for order in self.source.rows(Feed.ORDERS)]
             if spec.kind is Kind.SUMMARY:
-                moments += [it.grid.ceil(it.begin + HOUR) for it in spec.ancestors if it.grid]
+                while not all(due_windows(it, max(moments)) for it in spec.ancestors):
+                    moments.append(max(moments) + HOUR)
         if max(moments) > self.source.now:
             self.take(TimePasses(max(moments)))
 

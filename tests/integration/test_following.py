@@ -21,7 +21,7 @@ from bollhav.model import (
 )
 from bollhav.postgres import PostgresColumn, PostgresType
 from bollhav.postgres.backend import PostgresBackend
-from tests.kit import BEGIN, Warehouse, day, days, failing_on, model, on, one_row
+from tests.kit import BEGIN, KEYED, Warehouse, day, days, failing_on, model, on, one_row
 
 EXISTS, EXACT, ENCAPSULATE, THROUGH, WHOLE = UpstreamContract
 REPLACES = {"write_mode": WriteMode.RECREATE_PARTITION}
@@ -456,3 +456,25 @@ def test_another_projects_table_is_waited_for_before_its_first_window_lands(dw):
     dw.run(model("raw", state=None, read=failing_on(day(2))))
     assert not dw.run(summing("mart", "raw", state=None)).ok
     assert numbers(dw, "mart") == []
+
+
+@pytest.mark.parametrize(("follow", "expected"), [(None, [1, 1, 1]), (True, [1, 9, 9])])
+def test_a_table_that_is_looked_up_by_key_is_followed_as_a_dimension_is(dw, follow, expected):
+    query = "SELECT e.at, o.n FROM s.events e JOIN s.orders o ON o.at = least(e.at, '2024-01-02Z') WHERE "
+    query += "e.at >= {{ since }} AND e.at < {{ until }}"
+    upstream, state = [on("events"), on("orders")], State(follow_upstream=follow)
+    others = model("events"), model("mart", query_builder=query, upstream=upstream, state=state, target=REPLACES)
+    target = {"columns": KEYED, "write_mode": WriteMode.UPSERT_NO_DELETE}
+    dw.load(model("orders", target=target), *others)
+    dw.load(model("orders", target=target, read=lambda run, it: [{"at": day(1), "n": 9}]), *others, now=day(4))
+    assert numbers(dw, "mart") == [*expected, 9]
+
+
+def test_a_query_that_reads_its_own_table_goes_in_order_without_saying_so(dw):
+    query = "SELECT {{ since }} AS at, sum(n) + coalesce((SELECT max(n) FROM s.balance WHERE at < {{ since }}), 0) AS n"
+    query += f" FROM s.raw WHERE {IN_WINDOW}"
+    balance = model("balance", query_builder=query, upstream=[on("raw")], target=REPLACES)
+    dw.load(model("raw"), balance)
+    dw.reset("raw", since=day(0), until=day(1))
+    dw.load(model("raw", read=giving(10)), balance)
+    assert numbers(dw, "balance") == [10, 11, 12]

@@ -9,7 +9,8 @@ from bollhav.model import ModelRun, Source, UpstreamContract, WriteMode
 from bollhav.mssql import MssqlColumn
 from bollhav.planning.options import RunOptions
 from bollhav.planning.planner import plan_runs
-from bollhav.planning.queries import is_snapshot, window_use
+from bollhav.planning.queries import window_use
+from bollhav.planning.snapshots import is_snapshot
 from tests.kit import KEYED, day, model
 
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from uuid import uuid4
 
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
-from bollhav.planning.queries import is_snapshot
 from bollhav.planning.run import ModelRun
+from bollhav.planning.snapshots import is_snapshot
 from bollhav.writing.backend import ARRIVAL
 from bollhav.writing.destination import Destination
 from bollhav.writing.ledger import Contents, Entry, Ledger
