@@ -4,6 +4,7 @@ BIN := $(VENV)/bin
 apt_install = { [ "$$(id -u)" = 0 ] && apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $(1); }
 
 .PHONY: demo ui install postgres test check chaos drift chromium page check-page bench
+.PHONY: check-pins test-oldest test-celery test-form
 
 install: $(VENV)/.installed
 
@@ -53,6 +54,31 @@ ui: postgres
 
 test: chromium postgres .venv-namesake/.installed
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+check-pins: install
+	$(BIN)/python -m harness.pins
+
+.venv-oldest/.installed: pyproject.toml harness/pins.py | $(VENV)/.installed
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-oldest
+	$(BIN)/python -m harness.pins 3.2.0 > .venv-oldest/pins.txt
+	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv-oldest/bin/python --constraints .venv-oldest/pins.txt --editable '.[dev]'
+	touch $@
+
+# The provider's tests on the oldest Airflow that we support, under its pins.
+test-oldest: postgres .venv-oldest/.installed
+	.venv-oldest/bin/pytest tests/provider tests/e2e/test_scheduler.py $(ARGS)
+
+.venv-celery/.installed: pyproject.toml | $(VENV)/.installed
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-celery
+	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv-celery/bin/python --editable '.[dev]' 'apache-airflow[celery,git,redis]'
+	touch $@
+
+test-celery: postgres .venv-celery/.installed
+	@$(BIN)/python -c 'from harness.redis import find_redis; find_redis()' || $(call apt_install,redis-server)
+	.venv-celery/bin/pytest tests/e2e/on_celery.py $(ARGS)
+
+test-form: chromium postgres
+	$(BIN)/pytest tests/e2e/form_in_browser.py $(ARGS)
 
 check: install
 	$(BIN)/ruff check .

@@ -4,6 +4,7 @@ from urllib.parse import quote
 
 from airflow.sdk import Asset, AssetWatcher
 
+from airflow_provider_bollhav import compat
 from airflow_provider_bollhav.triggers.applied import BollhavAppliedTrigger
 from bollhav.model import Model
 
@@ -32,6 +33,7 @@ def applied_asset(
 
     It is not `model_asset`: Airflow drops an asset's watchers whenever it parses a file that names it without them.
     """
+    compat.require_3_3("applied_asset")  # its trigger keeps its place in the asset's state store
     name = _name(model, schema_suffix)
     trigger = BollhavAppliedTrigger(_name(model, None), state_conn_id, schema_suffix, settle, poll_interval)
     return Asset(

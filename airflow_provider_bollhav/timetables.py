@@ -4,25 +4,49 @@ The scheduler makes no run for a logical date that is taken, and goes on from th
 interval ends on its date, so Airflow's own timetables propose the same date again, for ever.
 """
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pendulum
 from airflow.plugins_manager import AirflowPlugin
 from airflow.timetables import interval
-from airflow.timetables.base import DagRunInfo, DataInterval
+from airflow.timetables.base import DagRunInfo, DataInterval, TimeRestriction
+
+from airflow_provider_bollhav import compat
 
 if TYPE_CHECKING:
     from airflow.models.dagrun import DagRun
 
 
-class _SteppingOver(interval._DataIntervalTimetable):
+class _SteppingOver(compat.DataIntervalTimetable):
+    end_date: pendulum.DateTime | None = None
+    """The last logical date that is scheduled. Unlike a DAG's own, it does not empty the manual runs after it."""
+
+    @classmethod
+    def deserialize(cls, data: dict[str, Any]) -> Any:
+        timetable: Any = super().deserialize(data)
+        if data.get("end_date"):
+            timetable.end_date = pendulum.parse(data["end_date"])
+        return timetable
+
+    def serialize(self) -> dict[str, Any]:
+        return {**super().serialize(), "end_date": self.end_date.isoformat() if self.end_date else None}
+
+    def next_dagrun_info(
+        self, *, last_automated_data_interval: DataInterval | None, restriction: TimeRestriction
+    ) -> DagRunInfo | None:
+        if self.end_date:
+            restriction = restriction._replace(latest=min(self.end_date, restriction.latest or self.end_date))
+        return super().next_dagrun_info(
+            last_automated_data_interval=last_automated_data_interval, restriction=restriction
+        )
+
     def run_info_from_dag_run(self, *, dag_run: "DagRun") -> DagRunInfo:
-        """`schedules.run_interval` then gives the period that has no run to the run after it."""
+        """Takes a manual run for the period that starts on its date. The run after it loads what is missing."""
         info = super().run_info_from_dag_run(dag_run=dag_run)
         if dag_run.logical_date is None or info.logical_date == dag_run.logical_date:
             return info
         date = pendulum.instance(dag_run.logical_date)
-        return info._replace(data_interval=DataInterval(date, self._get_next(date)))
+        return info._replace(data_interval=DataInterval(date, compat.next_tick(self, date)))
 
 
 class CronDataIntervalTimetable(_SteppingOver, interval.CronDataIntervalTimetable):

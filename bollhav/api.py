@@ -22,8 +22,9 @@ from bollhav.engine.runner import execute as run
 from bollhav.engine.secrets import printable, remember
 from bollhav.errors import DefinitionError, did_you_mean
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
-from bollhav.planning.discovery import discover
+from bollhav.planning.discovery import discover, discover_what_imports
 from bollhav.planning.graph import Graph
+from bollhav.planning.missing import needed_since, reached_at, runs_before
 from bollhav.planning.options import OPTIONS, Bound, RunOptions, check_suffix, read_bound
 from bollhav.planning.planner import choose, plan_runs, sandbox_suffix
 from bollhav.planning.reads import Node, Read, finder, node_of, reads_of
@@ -65,22 +66,27 @@ __all__ = [
     "did_you_mean",
     "digest",
     "discover",
+    "discover_what_imports",
     "finder",
     "literal",
+    "needed_since",
     "node_of",
     "plan",
     "plan_runs",
     "printable",
     "qualified_name",
+    "reached_at",
     "read_bound",
     "reads_of",
     "remember",
     "reset",
     "run",
+    "runs_before",
     "sandbox_suffix",
     "select",
     "state_store",
     "status",
+    "suppose_loaded",
 ]
 
 
@@ -113,6 +119,13 @@ def status(connections: Connections, runs: Sequence[ModelRun]) -> list[Holdings]
             due = Spans([calendar.clip(first, calendar.horizon) if first else calendar.latest()])
         found.append(Holdings(model.name, landed, due - landed - unknown, due & landed & contents.stale, due & unknown))
     return found
+
+
+def suppose_loaded(context: RunContext, runs: Sequence[ModelRun]) -> None:
+    """Makes the context's plans count on what these runs would load. It reports nothing of them."""
+    rehearsal = RunContext(context.options, context.connections, Observer(lambda *_: None))
+    rehearsal.ahead_of_state, rehearsal.horizons = context.ahead_of_state, context.horizons
+    plan(rehearsal, runs)
 
 
 def state_store(connections: Connections, suffix: str | None) -> StateStore:

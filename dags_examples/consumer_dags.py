@@ -1,7 +1,5 @@
 """Two ways for another team's DAG to follow the warehouse. Neither needs the models' code."""
 
-from datetime import UTC, datetime
-
 from airflow.sdk import DAG, task
 
 from airflow_provider_bollhav import BollhavStateSensor, model_asset
@@ -17,20 +15,18 @@ with DAG("shop_report_on_load", schedule=[model_asset("shop.marts.daily_sales")]
     report_new_days()
 
 
-with DAG(
-    "shop_report_daily",
-    schedule="@daily",
-    start_date=datetime(2026, 3, 3, tzinfo=UTC),
-    end_date=datetime(2026, 3, 5, tzinfo=UTC),
-    catchup=True,
-    tags={"bollhav"},
-):
-    yesterday_is_loaded = BollhavStateSensor(
-        task_id="yesterday_is_loaded", model="marts.daily_sales", state_conn_id="live_warehouse", deferrable=True
+with DAG("shop_report_daily", schedule="@daily", tags={"bollhav"}):
+    # The example's shop has closed, so this waits for all of its days. With no contract it would wait for yesterday.
+    sales_are_loaded = BollhavStateSensor(
+        task_id="sales_are_loaded",
+        model="marts.daily_sales",
+        contract="whole",
+        state_conn_id="live_warehouse",
+        deferrable=True,
     )
 
     @task
-    def report_yesterday(ds):
-        print(f"the sales before {ds} are complete")
+    def report():
+        print("the sales are complete")
 
-    yesterday_is_loaded >> report_yesterday()
+    sales_are_loaded >> report()

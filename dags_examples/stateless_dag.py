@@ -12,6 +12,5 @@ warehouse = BollhavDagFactory(
     group_by_schema=True,
 )
 
-# It starts where the models' contracts begin, and catches up from there. `end_date` only keeps the example short:
-# Airflow gives a run that is dated after it no tasks, so clear the logical date when you trigger one by hand.
+# It starts where the models' contracts begin, and catches up from there. `end_date` only keeps the example short.
 dag = warehouse.stateless("shop_stateless", schedule="@daily", end_date=datetime(2026, 3, 5, tzinfo=UTC))

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -51,7 +51,7 @@ class AirflowStack:
         parallelism: int = 4,
         port: int | None = None,
     ) -> None:
-        self.port = port or free_port()
+        self.port = free_port(port or 0)
         self.url = f"http://127.0.0.1:{self.port}"
         self.password = secrets.token_hex(8)
         self._postgres, self._dags, self._connections = postgres, dags, connections
@@ -67,9 +67,9 @@ class AirflowStack:
             )
             self.env = self._environment()
             self.cli("db", "migrate")
+            cleanup.callback(self._stop_all)
             for name in self._components:
-                self.start(name)
-                cleanup.callback(self.stop, name)
+                self.start(name, [name, *COMPONENTS[name]])
             self._http = cleanup.enter_context(httpx.Client(base_url=self.url, timeout=60, trust_env=False))
             self.token = self.wait_for(self._log_in, "the API server")
             self._cleanup = cleanup.pop_all()
@@ -78,11 +78,12 @@ class AirflowStack:
     def __exit__(self, *_: object) -> None:
         self._cleanup.close()
 
-    def start(self, component: str) -> None:
+    def start(self, component: str, arguments: Sequence[str], env: Mapping[str, str] | None = None) -> None:
+        """Starts `airflow ...` under a name, until `stop` or the end of the `with` block."""
         with (self.home / f"{component}.log").open("ab") as log:
-            command = [sys.executable, "-m", "airflow", component, *COMPONENTS[component]]
+            command = [sys.executable, "-m", "airflow", *arguments]
             self._processes[component] = subprocess.Popen(
-                command, env=self.env, cwd=self.home, stdout=log, stderr=log, start_new_session=True
+                command, env={**self.env, **(env or {})}, cwd=self.home, stdout=log, stderr=log, start_new_session=True
             )
 
     def stop(self, component: str) -> None:
@@ -95,6 +96,9 @@ class AirflowStack:
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
+
+    def pid(self, component: str) -> int:
+        return self._processes[component].pid
 
     def cli(self, *arguments: str) -> str:
         return airflow_home.run_cli(*arguments, env=self.env)
@@ -162,6 +166,10 @@ class AirflowStack:
         """The log files of every run and try, as they are on disk."""
         files = sorted((self.home / "logs").glob(f"dag_id={dag_id}/run_id=*/task_id={task_id}/*"))
         return "".join(file.read_text() for file in files)
+
+    def _stop_all(self) -> None:
+        for component in reversed(list(self._processes)):
+            self.stop(component)
 
     def _environment(self) -> dict[str, str]:
         database = self._postgres.create_database().replace("postgresql:", "postgresql+psycopg:", 1)

@@ -31,7 +31,7 @@ def main() -> None:
 
         console.print("\nThe stateless DAG: a task for each model, a run for each day", style="bold")
         stateless = _load("stateless_dag.py")
-        for number in range((stateless.end_date - stateless.start_date).days):
+        for number in range((stateless.timetable.end_date - stateless.start_date).days):
             day = stateless.start_date + timedelta(days=number)
             _run(stateless, f"{day:%Y-%m-%d}", logical_date=day + timedelta(days=1))
 

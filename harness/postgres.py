@@ -15,7 +15,11 @@ _USUAL_PLACES = ("usr/lib/postgresql/*/bin", "usr/pgsql-*/bin", "opt/homebrew/op
 
 
 def find_binaries() -> Path:
-    """The folder that holds `initdb`: the one on PATH, else the newest in the usual places."""
+    """The folder that holds `initdb`: POSTGRES_BIN, else the one on PATH, else the newest in the usual places."""
+    if chosen := os.environ.get("POSTGRES_BIN"):
+        if not (Path(chosen) / "initdb").exists():
+            raise SystemExit(f"POSTGRES_BIN is {chosen}, which holds no initdb.")
+        return Path(chosen).resolve()
     if on_path := shutil.which("initdb"):
         return Path(on_path).resolve().parent
     found = [initdb.parent for place in _USUAL_PLACES for initdb in Path("/").glob(f"{place}/initdb")]
@@ -27,9 +31,14 @@ def find_binaries() -> Path:
     return max(found)
 
 
-def free_port() -> int:
+def free_port(wanted: int = 0) -> int:
+    """The wanted port, or else any that is free."""
     with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)  # a server that has just stopped does not count
+        try:
+            probe.bind(("127.0.0.1", wanted))
+        except (OSError, OverflowError) as error:
+            raise SystemExit(f"Port {wanted} cannot be used ({error}). Choose another.") from None
         return int(probe.getsockname()[1])
 
 

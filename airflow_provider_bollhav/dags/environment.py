@@ -1,7 +1,7 @@
 """The environment variables with which `bollhav run` does one model's share of a DAG run, wherever it runs."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,8 @@ class Environment:
     run_options: Mapping[str, Any]
     trigger_form: bool
     conn_ids: Mapping[str, str]
+    selection: str
+    _by_try: dict[tuple[str, int], dict[str, str]] = field(default_factory=dict)  # each variable is rendered by itself
 
     def templates(self) -> dict[str, str]:
         """Every variable is there, blank if unset, so that none is inherited from the worker."""
@@ -41,10 +43,15 @@ class Environment:
         with no_retry_for_definitions():
             if name in self.conn_ids:
                 return connections.dsn(render(self.conn_ids[name], context))
-            return self._options(context, render(dict(self.run_options), context)).to_env().get(name, "")
+            this_try = (context["ti"].run_id, context["ti"].try_number)
+            if this_try not in self._by_try:
+                self._by_try[this_try] = self._options(context, render(dict(self.run_options), context)).to_env()
+            return self._by_try[this_try].get(name, "")
 
     def _options(self, context: Any, arguments: dict[str, Any]) -> RunOptions:
-        work = plan_work(context, self.folder, arguments, stateful=False, trigger_form=self.trigger_form)
+        work = plan_work(
+            context, self.folder, arguments, stateful=False, trigger_form=self.trigger_form, selection=self.selection
+        )
         options, nothing = work.asked, RunOptions(tags=arguments["tags"], state_disabled=True, dry_run=True)
         if not work.runs:
             return nothing

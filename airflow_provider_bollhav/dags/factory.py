@@ -13,12 +13,12 @@ from airflow.sdk.definitions.param import ParamsDict
 
 from airflow_provider_bollhav.assets import model_asset
 from airflow_provider_bollhav.dags import form
-from airflow_provider_bollhav.dags.model_tasks import MakeTask, ModelTasks, outlets_for
+from airflow_provider_bollhav.dags.model_tasks import MakeTask, ModelTasks, outlets_for, placement
 from airflow_provider_bollhav.dags.schedules import period_before, with_intervals
 from airflow_provider_bollhav.operators.announce import BollhavAnnounceOperator
 from airflow_provider_bollhav.operators.run import BollhavOperator
 from airflow_provider_bollhav.runtime.connections import by_variable
-from bollhav.api import TARGET_DSN, Graph, choose, discover
+from bollhav.api import TARGET_DSN, Graph, choose, discover_what_imports
 from bollhav.errors import DefinitionError, did_you_mean
 from bollhav.model import Model
 
@@ -57,7 +57,8 @@ class BollhavDagFactory:
         emit_assets: bool = True,
     ) -> None:
         self.folder = Path(folder).resolve()
-        self.graph = Graph(discover(self.folder))
+        models, self._broken_files = discover_what_imports(self.folder)
+        self.graph = Graph(models)
         self.state_conn_id = state_conn_id
         self._variables = by_variable(target_conn_id, state_conn_id, conn_ids)
         self._arguments = {
@@ -68,9 +69,10 @@ class BollhavDagFactory:
             **(operator_args or {}),
         }
         self._emit_assets = emit_assets
-        self._tasks = ModelTasks(
-            self.graph, state_conn_id, args_by_tag or {}, sensor_args or {}, group_by_schema, make_task, emit_assets
-        )
+        with self._blaming_broken_files():
+            self._tasks = ModelTasks(
+                self.graph, state_conn_id, args_by_tag or {}, sensor_args or {}, group_by_schema, make_task, emit_assets
+            )
 
     def stateless(
         self,
@@ -83,10 +85,15 @@ class BollhavDagFactory:
         **dag_args: Any,
     ) -> DAG:
         """A task for each model, over each run's interval. Other keyword arguments go to `DAG`."""
+        self._refuse_broken_files()
         models = self._select(tags)
         dag_args = {"catchup": True, **dag_args}
         start = dag_args.get("start_date") or (dag_args.get("default_args") or {}).get("start_date")
-        timetable = with_intervals(schedule, DAG("zone", start_date=start, auto_register=False).timezone)
+        zone = DAG("zone", start_date=start, auto_register=False).timezone
+        timetable = with_intervals(schedule, zone, dag_args.get("end_date"))
+        if timetable is not schedule:
+            # The timetable stops there. With an end date of its own, the DAG would give a later manual run no tasks.
+            dag_args.pop("end_date", None)
         if start is None:
             dag_args["start_date"] = _first_run(models, timetable)
         if not (start or dag_args["start_date"]):
@@ -94,7 +101,7 @@ class BollhavDagFactory:
                 raise DefinitionError(f"{dag_id}: no model has a contract begin to catch up from; give it a start_date")
             dag_args["catchup"] = False
         with _dag(dag_id, timetable, dag_tags, form.params(), dag_args) as dag:
-            self._tasks.add(models, {**self._arguments, "trigger_form": True, **(operator_args or {})})
+            self._tasks.add(models, {**self._arguments, "trigger_form": True, **(operator_args or {})}, tags)
         return dag
 
     def timer(
@@ -117,7 +124,8 @@ class BollhavDagFactory:
             )
         if workers < 1:
             raise DefinitionError(f"{dag_id}: workers is at least 1, not {workers}")
-        models = self._select(tags)
+        with self._blaming_broken_files():
+            models = self._select(tags)
         arguments = {"time_budget": time_budget, **self._arguments, "trigger_form": True, **(operator_args or {})}
         outlets = outlets_for(models, arguments) if self._emit_assets else []
         arguments.update(
@@ -132,7 +140,11 @@ class BollhavDagFactory:
             if outlets:
                 # A teardown runs after failed workers too, and its success does not hide their failure.
                 last = BollhavAnnounceOperator(
-                    task_id="announce", workers=[it.task_id for it in tasks], outlets=outlets, retries=3
+                    task_id="announce",
+                    workers=[it.task_id for it in tasks],
+                    outlets=outlets,
+                    retries=3,
+                    **placement(arguments),
                 )
                 last.as_teardown().set_upstream(tasks)
         return dag
@@ -150,21 +162,36 @@ class BollhavDagFactory:
 
         `trigger_form` adds the form's fields to that DAG's params, and makes the tasks follow them.
         """
+        self._refuse_broken_files()
         models = self._select(tags)
         with TaskGroup(group_id, **group_args) as group:
             if trigger_form:
                 group.dag.params.update(
                     {name: it for name, it in form.params().items() if name not in group.dag.params}
                 )
-            self._tasks.add(models, {**self._arguments, "trigger_form": trigger_form, **(operator_args or {})})
+            self._tasks.add(models, {**self._arguments, "trigger_form": trigger_form, **(operator_args or {})}, tags)
         return group
 
     def asset(self, name: str) -> Asset:
         """A model's asset, for `schedule=[...]`. The name may leave out the catalog, and a wrong one is an error."""
         model = self.graph.find(name)
         if model is None:
+            self._refuse_broken_files()
             raise DefinitionError(f"no model is called {name!r}{did_you_mean(name, self.graph.models)}")
         return model_asset(model, self._arguments.get("schema_suffix"))
+
+    def _refuse_broken_files(self) -> None:
+        if self._broken_files:
+            raise self._broken_files[0]
+
+    @contextmanager
+    def _blaming_broken_files(self) -> Iterator[None]:
+        """Reports a broken file in place of another error, such as that a tag matches no model."""
+        try:
+            yield
+        except DefinitionError:
+            self._refuse_broken_files()
+            raise
 
     def _select(self, tags: str) -> list[Model]:
         selection = choose(self.graph, tags)
@@ -182,6 +209,8 @@ class BollhavDagFactory:
 
 @contextmanager
 def _dag(dag_id: str, schedule: Any, tags: Collection[str], params: Arguments, dag_args: Arguments) -> Iterator[DAG]:
+    # Otherwise a task that is cleared after its model was mended would run the commit in which it failed.
+    dag_args = {"disable_bundle_versioning": True, **dag_args}
     with DAG(dag_id, schedule=schedule, tags=set(tags), **dag_args) as dag:
         yield dag
     # The form comes last, since Airflow gives each task that it builds two deep copies of the DAG's params.

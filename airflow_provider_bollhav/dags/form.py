@@ -8,13 +8,14 @@ from airflow.sdk import Context, Param
 from bollhav.api import OPTIONS
 from bollhav.errors import DefinitionError, did_you_mean
 
-_BOUND = r"^(\d{4}-\d\d-\d\d([T ]\d\d(:\d\d(:\d\d(\.\d+)?)?)?(Z|[+-]\d\d(:?\d\d)?)?)?)?$"
+# The texts have no pattern, since Airflow would answer a slip with the regular expression. The task says what is wrong.
 _SCHEMAS: dict[str, dict[str, Any]] = {
-    "since": {"pattern": _BOUND},
-    "until": {"pattern": _BOUND},
     "state_mode": {"enum": [None, "discover", "bulldozer", "torch"], "values_display": {"null": "each model's own"}},
-    "schema_suffix": {"pattern": r"^(\w[\w.-]*)?$"},
 }
+_SPARE_PRODUCTION = ("dry_run", "schema_suffix")
+_IN_A_BACKFILL = (
+    " The Backfill tab ignores this, and writes production, while “Override parameters on existing runs” is unticked."
+)
 
 
 def params() -> dict[str, Param]:
@@ -22,6 +23,8 @@ def params() -> dict[str, Param]:
     fields = {}
     for name, option in OPTIONS.items():
         description = f"{option.help[0].upper()}{option.help[1:]}."
+        if name in _SPARE_PRODUCTION:
+            description += _IN_A_BACKFILL
         if option.form and option.value:
             fields[name] = Param(
                 None, description, type=["null", "string"], title=option.form, **_SCHEMAS.get(name, {})
@@ -51,7 +54,13 @@ def answers(context: Context) -> dict[str, Any]:
         # Ignoring a misspelt `dry_run` or `schema_suffix` would write to production.
         if name not in declared and (near := did_you_mean(name, fields)):
             raise DefinitionError(f"the run's conf has the unknown key {name!r}{near}")
-    given = {**context["params"], **conf}
+    given = context["params"]
+    for name in _SPARE_PRODUCTION:
+        if name in fields and conf.get(name) and conf[name] != given[name]:
+            raise DefinitionError(
+                f"this Airflow ignores the form, as dag_run_conf_overrides_params is off; without {name!r} "
+                "the run would write production"
+            )
     filled_in = {name: given[name] for name in fields if given[name]}
     if "downstream" in filled_in and "reset" not in filled_in:
         raise DefinitionError("'downstream' belongs to a reset; tick 'reset' too")

@@ -24,6 +24,7 @@ from bollhav.model import Model
 
 MakeTask = Callable[[Model, dict[str, str], dict[str, Any]], BaseOperator | None]
 
+_PLACEMENT = ("queue", "executor", "executor_config", "run_as_user")
 _OUR_ARGUMENTS = set(signature(BollhavOperator.__init__).parameters)
 
 
@@ -31,6 +32,11 @@ def outlets_for(models: list[Model], arguments: Mapping[str, Any]) -> list[Asset
     """A suffix that is a template names no one sandbox. Production's assets serve the runs where it is empty."""
     suffix = arguments.get("schema_suffix")
     return [model_asset(model, suffix if isinstance(suffix, str) and "{" not in suffix else None) for model in models]
+
+
+def placement(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Returns the arguments that say where a task runs. The tasks that wait or announce must run there too."""
+    return {name: arguments[name] for name in _PLACEMENT if name in arguments}
 
 
 class ModelTasks:
@@ -49,7 +55,7 @@ class ModelTasks:
         tags = {name: model.tags for name, model in graph.models.items()}
         self._args_by_tag = [(select(text, tags, graph.upstreams).names, args) for text, args in args_by_tag.items()]
 
-    def add(self, models: list[Model], shared: Mapping[str, Any]) -> None:
+    def add(self, models: list[Model], shared: Mapping[str, Any], selection: str) -> None:
         """Adds to the DAG or group whose `with` block is open. `models` are in order, producers first."""
         ids, selected = layout.task_ids(models), {model.name for model in models}
         groups: dict[str, TaskGroup] = {}
@@ -60,7 +66,7 @@ class ModelTasks:
             if self._group_by_schema and head and tail:
                 group, task_id = groups.get(head) or groups.setdefault(head, TaskGroup(head)), tail
             inputs = layout.inputs_of(model, self._graph, selected)
-            arguments = {"task_id": task_id, **self._arguments(model, shared)}
+            arguments = {"task_id": task_id, "selection": selection, **self._arguments(model, shared)}
             with group or nullcontext():
                 first, last = self._tasks_of(model, arguments, inputs)
                 tasks[model.name] = last
@@ -91,7 +97,9 @@ class ModelTasks:
         if not inputs.windowed:
             return made, made
         ours = {key: value for key, value in arguments.items() if key in _OUR_ARGUMENTS}
-        wait = BollhavWaitOperator(task_id=f"{arguments['task_id']}.wait_for.earlier_runs", **ours)
+        wait = BollhavWaitOperator(
+            task_id=f"{arguments['task_id']}.wait_for.earlier_runs", **ours, **placement(arguments)
+        )
         wait.set_downstream(made)
         return wait, made
 
@@ -107,7 +115,7 @@ class ModelTasks:
                 folder=arguments["folder"],
                 run_options=_run_options(arguments),
                 trigger_form=arguments.get("trigger_form", False),
-                **{"deferrable": True, **self._sensor_args},
+                **{"deferrable": True, **placement(arguments), **self._sensor_args},
             )
             for name, read in inputs.outside.items()
             if self._state_conn_id
@@ -121,8 +129,10 @@ def _run_options(arguments: Mapping[str, Any]) -> dict[str, Any]:
 def _made_by(make_task: MakeTask, model: Model, arguments: Mapping[str, Any]) -> BaseOperator | None:
     conn_ids = by_variable(arguments["target_conn_id"], None, arguments["conn_ids"])
     form = arguments.get("trigger_form", False)
-    environment = Environment(arguments["folder"], _run_options(arguments), form, conn_ids)
-    task = make_task(model, environment.templates(), {k: v for k, v in arguments.items() if k not in _OUR_ARGUMENTS})
+    environment = Environment(arguments["folder"], _run_options(arguments), form, conn_ids, arguments["selection"])
+    theirs = {name: value for name, value in arguments.items() if name not in _OUR_ARGUMENTS}
+    # Environment variables are text, also in a DAG that renders its templates natively.
+    task = make_task(model, environment.templates(), {"render_template_as_native_obj": False, **theirs})
     if task is not None:
         if model.curfew:
             raise DefinitionError(

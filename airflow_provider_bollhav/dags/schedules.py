@@ -1,31 +1,35 @@
 """Real data intervals, from timetables that give none."""
 
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import pendulum
 from airflow.sdk import Context
 from dateutil.relativedelta import relativedelta
 
+from airflow_provider_bollhav import compat
 from airflow_provider_bollhav.timetables import CronDataIntervalTimetable, DeltaDataIntervalTimetable
-from bollhav.api import TZInterval
+from bollhav.api import TZInterval, read_bound
 from bollhav.errors import DefinitionError
 
-_FIELDS = ("delta", "expression", "timezone")
 
-
-def with_intervals(schedule: Any, timezone: Any) -> Any:
+def with_intervals(schedule: Any, timezone: Any, end_date: datetime | None) -> Any:
     """A cron or a duration as a timetable whose runs have a width. Any other schedule is left as it is."""
+    timetable: CronDataIntervalTimetable | DeltaDataIntervalTimetable
     if isinstance(schedule, str) and schedule not in ("@once", "@continuous"):
-        return CronDataIntervalTimetable(schedule, timezone)
-    return DeltaDataIntervalTimetable(schedule) if isinstance(schedule, timedelta | relativedelta) else schedule
+        timetable = CronDataIntervalTimetable(schedule, timezone)
+    elif isinstance(schedule, timedelta | relativedelta):
+        timetable = DeltaDataIntervalTimetable(schedule)
+    else:
+        return schedule
+    timetable.end_date = pendulum.instance(end_date, tz=timezone) if end_date else None
+    return timetable
 
 
 def period_before(timetable: Any, moment: datetime) -> TZInterval | None:
     """The last whole period of a cron or duration timetable at `moment`. Other timetables have no periods."""
     timetable = getattr(timetable, "timetable", timetable)  # one that is combined with assets
-    # Airflow has each timetable twice: the SDK's with public fields, and the scheduler's with private ones.
-    fields = {name.lstrip("_"): getattr(timetable, name) for name in dir(timetable) if name.lstrip("_") in _FIELDS}
+    fields = compat.timetable_fields(timetable)
     if "delta" in fields:
         return TZInterval(moment - fields["delta"], moment)
     if "expression" not in fields:
@@ -55,23 +59,18 @@ def interval_of(timetable: Any, dag_run: Any) -> TZInterval | None:
 
 
 def run_interval(context: Context) -> TZInterval | None:
-    """The run's interval, with those just before it for which the scheduler made no run.
+    return interval_of(context["dag"].timetable, context["dag_run"])
 
-    It makes none where a manual run already has the logical date, though that run loads the period before the date.
-    """
+
+def caught_up_from(context: Context) -> datetime | None:
+    """Returns where the DAG's first period starts, if this is a scheduled run of a DAG that owes every period."""
     dag, dag_run = context["dag"], context["dag_run"]
-    interval, date = interval_of(dag.timetable, dag_run), dag_run.logical_date
-    while interval and date and dag_run.run_type == "scheduled" and (step := period_before(dag.timetable, date)):
-        date = step.start
-        if (dag.start_date and date < dag.start_date) or not _is_taken_by_hand(dag.dag_id, date):
-            break
-        interval = TZInterval((period_before(dag.timetable, interval.start) or interval).start, interval.end)
-    return interval
-
-
-def _is_taken_by_hand(dag_id: str, logical_date: datetime) -> bool:
-    from airflow.sdk.execution_time import comms, task_runner
-
-    just_after = logical_date + timedelta(microseconds=1)
-    found: Any = task_runner.SUPERVISOR_COMMS.send(comms.GetPreviousDagRun(dag_id=dag_id, logical_date=just_after))
-    return bool(found.dag_run and found.dag_run.logical_date == logical_date and not is_on_schedule(found.dag_run))
+    start: datetime | None = context["task"].start_date or dag.start_date
+    if not (start and dag.catchup and dag_run.run_type == "scheduled"):
+        return None
+    start = read_bound(start, UTC)  # a plain datetime, since pendulum's arithmetic loses Python's UTC
+    # Airflow's default timetables date a run on the end of its period, so the first may lie before the start date.
+    period = period_before(dag.timetable, start)
+    if period and dag_run.data_interval_start == dag_run.data_interval_end:
+        return period.start if period.end == start else period.end
+    return start

@@ -1,5 +1,6 @@
 """A Postgres connection as the engine wants it."""
 
+import json
 from typing import Any, cast
 
 import psycopg
@@ -7,7 +8,7 @@ from airflow.providers.postgres.hooks.postgres import PostgresHook
 from psycopg.rows import tuple_row
 
 from airflow_provider_bollhav.runtime.connections import hide
-from bollhav.postgres.connection import TIMEOUTS
+from bollhav.postgres.connection import TIMEOUTS, settle
 
 
 class BollhavPostgresHook(PostgresHook):
@@ -17,8 +18,16 @@ class BollhavPostgresHook(PostgresHook):
         """A new connection in autocommit whose rows are tuples, whatever the `cursor` extra says."""
         conn = cast("psycopg.Connection[Any]", self.get_conn())
         conn.autocommit, conn.row_factory = True, tuple_row
+        settle(conn)
         return conn
 
-    def _create_connection(self, conn_args: dict[str, Any]) -> Any:
-        hide(conn_args["password"])
-        return super()._create_connection({**TIMEOUTS, "client_encoding": "utf8", **conn_args})
+    def get_conn(self) -> Any:
+        stored = self.connection
+        hide(stored.password)
+        stored.extra = json.dumps({**TIMEOUTS, "client_encoding": "utf8", **stored.extra_dejson})
+        return super().get_conn()
+
+    def get_iam_token(self, conn: Any) -> tuple[str, str, int]:
+        login, token, port = super().get_iam_token(conn)
+        hide(token)
+        return login, token, port

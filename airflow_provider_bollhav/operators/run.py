@@ -16,6 +16,7 @@ from typing import Any, NoReturn, TypeVar
 from airflow.sdk import BaseOperator, Context
 from airflow.sdk.exceptions import AirflowFailException
 
+from airflow_provider_bollhav import compat
 from airflow_provider_bollhav.links import ModelLink
 from airflow_provider_bollhav.runtime import connections, earlier_runs
 from airflow_provider_bollhav.runtime.loads import Unannounced, announce
@@ -23,6 +24,7 @@ from airflow_provider_bollhav.runtime.reset import reset_once
 from airflow_provider_bollhav.runtime.work import OPTION_NAMES, Work, no_retry_for_definitions, plan_work
 from bollhav import api
 from bollhav.api import (
+    ALL_TIME,
     OPTIONS,
     Connections,
     Fate,
@@ -30,8 +32,11 @@ from bollhav.api import (
     ModelRun,
     Observer,
     RunContext,
+    RunOptions,
     RunReport,
+    Spans,
     TZInterval,
+    printable,
 )
 from bollhav.errors import BollhavError, DefinitionError
 
@@ -39,6 +44,7 @@ Left = dict[str, list[str] | None]  # what a curfew left of each model: its boun
 Constructor = TypeVar("Constructor", bound=Callable[..., None])
 
 _CHECKPOINT_SECONDS = 10
+_MOST_SPANS_LOGGED = 20
 
 
 def _attribute(option: str) -> str:
@@ -72,6 +78,7 @@ class BollhavOperator(BaseOperator):
     :param resets: carries out the form's reset; of a timer's workers only the first does
     :param keep_up: waits for, and picks up, work that other workers' progress unblocks
     :param announced_elsewhere: leaves asset events to a `BollhavAnnounceOperator`
+    :param selection: the tag expression of all the DAG's models; the task also loads what their windows need of its own
     :param inputs: the tasks that load its inputs, each with whether all history is read; their earlier runs are awaited
     :param earlier_runs_patience: how long to wait for an earlier run that has failed or cannot start
     """
@@ -98,34 +105,37 @@ class BollhavOperator(BaseOperator):
         resets: bool = False,
         keep_up: bool = False,
         announced_elsewhere: bool = False,
+        selection: str | None = None,
         inputs: Mapping[str, bool] | None = None,
         earlier_runs_patience: timedelta = timedelta(hours=1),
         **kwargs: Any,
     ) -> None:
         options = {name: kwargs.pop(name, None) for name in OPTION_NAMES} | {"tags": tags}
-        super().__init__(**kwargs)
+        # Rendered natively, a tag expression would become a list and a suffix a number.
+        super().__init__(**{**kwargs, "render_template_as_native_obj": False})
+        if partition_keys:
+            compat.require_3_3("partition_keys=True")
         for name, value in options.items():
             setattr(self, _attribute(name), value)
         self.folder, self.run_model = folder, run_model
         self.target_conn_id, self.state_conn_id, self.conn_ids = target_conn_id, state_conn_id, conn_ids
         self.partition_keys, self.trigger_form, self.keep_up = partition_keys, trigger_form, keep_up
         self.resets, self.announced_elsewhere = resets, announced_elsewhere
-        self.inputs, self.earlier_runs_patience = inputs, earlier_runs_patience
+        self.selection, self.inputs, self.earlier_runs_patience = selection, inputs, earlier_runs_patience
         self._running: RunContext | None = None
         self._killed = False
         self._ran: list[ModelRun] = []
 
-    def execute(self, context: Context, event: Any = None, left: Left | None = None) -> dict[str, Any] | None:
-        if isinstance(event, dict) and event.get("stuck"):
-            raise AirflowFailException(
-                f"it reads what {earlier_runs.describe(event['stuck'])} did not load; "
-                "clear those tasks, and then this one"
-            )
+    def execute(
+        self, context: Context, event: Any = None, left: Left | None = None, waits: int = 0
+    ) -> dict[str, Any] | None:
         with no_retry_for_definitions():
             work = self._plan(context)
             if left is None and work.runs:
-                self._await_earlier_runs(context, work.runs[0])
-            return self._run(context, work if left is None else replace(work, runs=_narrow(work.runs, left)))
+                self._await_earlier_runs(context, work, event, waits)
+            if left is not None:
+                work = replace(work, runs=_narrow(work.runs, left))
+            return self._run(context, work, resumed=left is not None)
 
     def on_kill(self) -> None:
         self._killed = True
@@ -142,27 +152,49 @@ class BollhavOperator(BaseOperator):
         stateful = self.state_conn_id is not None
         if stateful and not self.state_conn_id:
             raise DefinitionError("state_conn_id is empty; leave it out to run without state")
-        return plan_work(context, self.folder, arguments, stateful=stateful, trigger_form=self.trigger_form)
+        return plan_work(
+            context, self.folder, arguments, stateful=stateful, trigger_form=self.trigger_form, selection=self.selection
+        )
 
     def _conn_ids(self) -> dict[str, str]:
         return connections.by_variable(self.target_conn_id, self.state_conn_id, self.conn_ids)
 
-    def _await_earlier_runs(self, context: Context, run: ModelRun) -> None:
-        if self.inputs and (waiting := earlier_runs.unfinished(context, run, self.inputs)):
-            from airflow_provider_bollhav.triggers.earlier_runs import EarlierRunsTrigger
+    def _connections(self) -> Connections:
+        return Connections({name: partial(connections.connect, it) for name, it in self._conn_ids().items()})
 
-            self.log.info("Waiting for %s", earlier_runs.describe(waiting))
-            trigger = EarlierRunsTrigger(self.dag_id, waiting, self.earlier_runs_patience.total_seconds())
-            self.defer(trigger=trigger, method_name="execute")
+    def _await_earlier_runs(self, context: Context, work: Work, event: Any, waits: int) -> None:
+        """Defers while the ledgers lack what the model reads, and a task of an earlier run is to load that."""
+        waiting = earlier_runs.unfinished(context, work.runs[0], self.inputs or {})
+        if not waiting or self._has_its_inputs(work):
+            return
+        if event and event["stuck"]:
+            raise AirflowFailException(
+                f"it reads what {earlier_runs.describe(event['stuck'])} did not load; "
+                "clear those tasks, and then this one"
+            )
+        from airflow_provider_bollhav.triggers.earlier_runs import EarlierRunsTrigger
 
-    def _run(self, context: Context, work: Work) -> dict[str, Any] | None:
+        self.log.info("Waiting for %s", earlier_runs.describe(waiting))
+        trigger = EarlierRunsTrigger(self.dag_id, waiting, self.earlier_runs_patience.total_seconds(), waits)
+        self.defer(trigger=trigger, method_name="execute", kwargs={"waits": waits + 1})
+
+    def _has_its_inputs(self, work: Work) -> bool:
+        graph = work.runs[0].graph
+        models = graph.models.values() if graph else ()
+        if any(it.chunking and not (it.contract and it.contract.begin) for it in models):
+            return False  # with no begin, a ledger cannot tell that earlier windows are still to come
+        with self._connections() as opened:
+            return api.plan(RunContext(work.runs[0].options, opened, Observer(lambda *_: None)), work.runs).ok
+
+    def _run(self, context: Context, work: Work, *, resumed: bool) -> dict[str, Any] | None:
         if not work.runs:
             self.log.info("This run has nothing for the task's models to do")
             announce(self, context, {})
-            return _as_json(RunReport())
-        unannounced = Unannounced(context, work, shared=self.announced_elsewhere, partitioned=self.partition_keys)
-        openers = {name: partial(connections.connect, conn_id) for name, conn_id in self._conn_ids().items()}
-        with Connections(openers) as opened:
+            return _as_json(RunReport(), work)
+        unannounced = Unannounced(
+            context, work, shared=self.announced_elsewhere, partitioned=self.partition_keys, resumed=resumed
+        )
+        with self._connections() as opened:
             log = _TaskLog(self.log.log)
             self._running = running = RunContext(work.runs[0].options, opened, log)
             report = running.report
@@ -170,13 +202,14 @@ class BollhavOperator(BaseOperator):
             try:
                 self._call_engine(context, running, work)
                 self._refuse_unfinished(report)
+                _refuse_broken_files(work)
             except BaseException as error:
                 running.stop()  # a timeout leaves the statement running on the server
                 ti = context["ti"]
                 last_try = ti.try_number > ti.max_tries or isinstance(error, AirflowFailException | DefinitionError)
                 unannounced.close(report, keep=not (self.announced_elsewhere and last_try))
                 if self.do_xcom_push:
-                    ti.xcom_push("return_value", _as_json(report))
+                    ti.xcom_push("return_value", _as_json(report, work))
                 raise
             finally:
                 self._running = None
@@ -186,13 +219,16 @@ class BollhavOperator(BaseOperator):
         if curfewed:
             self._defer_until_lifted(curfewed, report)
         announce(self, context, loads)
-        return _as_json(report)
+        return _as_json(report, work)
 
     def _call_engine(self, context: Context, running: RunContext, work: Work) -> None:
         if self._killed:
             running.stop()
-        if self.resets and "reset" in work.answers:
-            reset_once(context, work, api.Graph(api.discover(self.folder)), running.connections, self.log.info)
+        for error in work.broken_files:
+            self.log.error("Going on without %s", printable(str(error)))
+        if "reset" in work.answers and (self.resets or work.asked.dry_run):
+            reset_once(context, work, running, self.log.info)
+        api.suppose_loaded(running, work.supposed)
         api.run(running, work.runs, self._user_function(), keep_up=self.keep_up)
 
     def _user_function(self) -> Callable[..., Any] | None:
@@ -231,7 +267,7 @@ class BollhavOperator(BaseOperator):
 
 
 class _TaskLog(Observer):
-    """Also calls `checkpoint` before a model starts loading, and now and then while it does."""
+    """Also names the windows that were loaded. It calls `checkpoint` before a model loads, and now and then after."""
 
     checkpoint: Callable[[], None]
 
@@ -244,6 +280,19 @@ class _TaskLog(Observer):
         if time.monotonic() > self._checkpoint_at:
             self.say(logging.INFO, f"{report.name}: so far {report.summary()}")
             self.model_started(report, 1)
+
+    def model_finished(self, report: ModelReport, options: RunOptions) -> None:
+        super().model_finished(report, options)
+        spans = [span for span in Spans(report.applied) if span != ALL_TIME]
+        for span in () if options.dry_run else spans[:_MOST_SPANS_LOGGED]:  # a plan lists its own
+            self.say(logging.INFO, f"{report.name}: loaded {span}")
+        if len(spans) > _MOST_SPANS_LOGGED and not options.dry_run:
+            self.say(logging.INFO, f"{report.name}: and {len(spans) - _MOST_SPANS_LOGGED} more spans")
+
+
+def _refuse_broken_files(work: Work) -> None:
+    if work.broken_files:
+        raise DefinitionError("; ".join(map(str, work.broken_files)))
 
 
 def _under_curfew(report: RunReport) -> set[str]:
@@ -265,10 +314,12 @@ def _narrow(runs: list[ModelRun], left: Left) -> list[ModelRun]:
     return runs
 
 
-def _as_json(report: RunReport) -> dict[str, Any]:
-    """Idle models are left out, so that it stays small."""
+def _as_json(report: RunReport, work: Work) -> dict[str, Any]:
+    """Returns the task's XCom. Idle models are left out, so that it stays small."""
     whole = report.to_json()
-    return {
-        **whole,
-        "models": [it for it in whole["models"] if it["applied"] or set(it) - {"model", "applied", "seconds"}],
-    }
+    whole["ok"] = report.ok and not work.broken_files
+    whole["models"] = [it for it in whole["models"] if it["applied"] or set(it) - {"model", "applied", "seconds"}]
+    if work.asked.dry_run:
+        for part in (whole, *whole["models"]):
+            part.update(would_apply=part["applied"], applied=0)
+    return whole

@@ -13,5 +13,5 @@ class BollhavWaitOperator(BollhavOperator):
 
     ui_color = "#e4eef1"
 
-    def _run(self, context: Context, work: Work) -> dict[str, Any] | None:
+    def _run(self, context: Context, work: Work, *, resumed: bool) -> dict[str, Any] | None:
         return None

@@ -10,6 +10,7 @@ from typing import Any
 
 from airflow.sdk import BaseOperator, Context
 
+from airflow_provider_bollhav import compat
 from airflow_provider_bollhav.assets import is_model_asset, model_asset
 from airflow_provider_bollhav.runtime.work import Work
 from bollhav.api import ALL_TIME, RunReport, Spans, TZInterval
@@ -73,14 +74,15 @@ def announce(task: BaseOperator, context: Context, loads: Loads) -> None:
 class Unannounced:
     """One task's unannounced loads, over all of its tries. `shared` also puts them in XCom, for another task."""
 
-    def __init__(self, context: Context, work: Work, *, shared: bool, partitioned: bool) -> None:
+    def __init__(self, context: Context, work: Work, *, shared: bool, partitioned: bool, resumed: bool) -> None:
         self._context, self._work, self._shared, self._partitioned = context, work, shared, partitioned
-        self._try = context["ti"].try_number
-        stored: Any = context["task_state_store"].get(KEY)
+        self._memory = compat.task_memory(context)
+        stored = self._memory.get(KEY) if resumed or context["ti"].try_number > 1 else None
+        self._is_stored = bool(stored)
         self._earlier = stored["loads"] if stored else {}
         # A try that was killed could not write down its last windows, but the ledger shows them.
-        self._follows_a_crash = self._try > 1 and not (stored and (stored["closed"] or 0) >= self._try - 1)
-        self._started, self._spent, self._saved_units = time.monotonic(), 0.0, 0
+        self._follows_a_crash = bool(stored and not stored["closed"])
+        self._started, self._spent, self._saved_units = time.monotonic(), 0.0, -1
 
     def loads(self, report: RunReport) -> Loads:
         loads, options = total([self._earlier]), self._work.asked
@@ -95,22 +97,33 @@ class Unannounced:
 
     def checkpoint(self, report: RunReport) -> None:
         """Saves in case the process is killed, as long as saving takes only a small share of the task's time."""
-        now = time.monotonic()
-        if (
-            self._spent < 0.02 * (now - self._started) + 0.1
-            and (units := report.totals()["applied"]) > self._saved_units
-        ):
-            self._save(self.loads(report), keep=True, closed=None)
-            self._spent, self._saved_units = self._spent + time.monotonic() - now, units
+        now, units = time.monotonic(), report.totals()["applied"]
+        if units > self._saved_units and self._spent < 0.02 * (now - self._started) + 0.1:
+            loads = self.loads(report)
+            self._share(loads)
+            self._store(loads, closed=False)
+            if units:  # the first save only says that the try has begun, and must not use up the second's time
+                self._spent += time.monotonic() - now
+            self._saved_units = units
 
     def close(self, report: RunReport, *, keep: bool) -> Loads:
-        """`keep` leaves the announcing to a later try."""
+        """Returns the loads of all tries. `keep` leaves the announcing to a later one."""
         loads = self.loads(report)
-        self._save(loads, keep=keep, closed=self._try)
+        self._share(loads)
+        if keep and loads:
+            self._store(loads, closed=True)
+        elif self._is_stored and not (keep and self._follows_a_crash):
+            self._memory.delete(KEY)
         return loads
 
-    def _save(self, loads: Loads, *, keep: bool, closed: int | None) -> None:
-        as_json = {name: load.to_json() for name, load in loads.items()}
+    def _share(self, loads: Loads) -> None:
         if self._shared and loads:
-            self._context["ti"].xcom_push(KEY, as_json)
-        self._context["task_state_store"].set(KEY, {"closed": closed, "loads": dict(as_json) if keep else {}})
+            self._context["ti"].xcom_push(KEY, _as_json(loads))
+
+    def _store(self, loads: Loads, *, closed: bool) -> None:
+        self._memory.set(KEY, {"closed": closed, "loads": _as_json(loads)})
+        self._is_stored = True
+
+
+def _as_json(loads: Loads) -> dict[str, Any]:
+    return {name: load.to_json() for name, load in loads.items()}

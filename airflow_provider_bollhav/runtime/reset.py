@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from airflow.sdk import Context
 
+from airflow_provider_bollhav import compat
 from airflow_provider_bollhav.runtime.work import Work
 from bollhav import api
-from bollhav.api import Connections, Graph
+from bollhav.api import RunContext
 from bollhav.errors import DefinitionError
 
 if TYPE_CHECKING:
@@ -18,12 +19,14 @@ if TYPE_CHECKING:
 _DONE = "bollhav_reset_done"
 
 
-def reset_once(context: Context, work: Work, graph: Graph, connections: Connections, say: Callable[..., None]) -> None:
-    if context["task_state_store"].get(_DONE):
+def reset_once(context: Context, work: Work, running: RunContext, say: Callable[..., None]) -> None:
+    """Carries out the form's reset, unless an earlier try has. A dry run then plans as if it had been done."""
+    memory = compat.task_memory(context)
+    if memory.get(_DONE):
         say("An earlier try has done the reset")
         return
     answers, options = work.answers, work.runs[0].options
-    names = sorted(api.choose(graph, answers["tags"]).names & {run.model.name for run in work.runs})
+    names = sorted(api.choose(work.project, answers["tags"]).names & {run.model.name for run in work.runs})
     if not names:
         raise DefinitionError(f"{answers['tags']!r} matches none of this DAG's models")
 
@@ -37,7 +40,9 @@ def reset_once(context: Context, work: Work, graph: Graph, connections: Connecti
             say("There is nothing to reset")
 
     asked = api.RunOptions(since=answers.get("since"), until=answers.get("until"), dry_run=options.dry_run)
-    store = api.state_store(connections, options.schema_suffix)
-    api.reset(store, names, asked, downstream="downstream" in answers, approve=describe)
-    if not options.dry_run:
-        context["task_state_store"].set(_DONE, True)
+    store = api.state_store(running.connections, options.schema_suffix)
+    planned = api.reset(store, names, asked, downstream="downstream" in answers, approve=describe)
+    if options.dry_run:
+        running.supposed_resets = {name: api.Spans(windows) for name, windows in planned.reopen.items()}
+    else:
+        memory.set(_DONE, True)

@@ -8,13 +8,18 @@ from datetime import UTC, timedelta
 from typing import Any
 
 from airflow.sdk import BaseSensorOperator, Context, conf
-from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException, TaskDeferralError
+from airflow.sdk.exceptions import (
+    AirflowFailException,
+    AirflowNotFoundException,
+    AirflowSkipException,
+    TaskDeferralError,
+)
 
 from airflow_provider_bollhav.dags.schedules import run_interval
 from airflow_provider_bollhav.links import ModelLink
 from airflow_provider_bollhav.runtime.wait import Wait, judge
 from airflow_provider_bollhav.runtime.work import no_retry_for_definitions
-from bollhav.api import ALL_TIME, Bound, Read, TZInterval, check_suffix, read_bound
+from bollhav.api import ALL_TIME, Bound, Read, TZInterval, check_suffix, printable, read_bound
 from bollhav.errors import DefinitionError
 from bollhav.model import Freshness, Model, Source, UpstreamContract
 
@@ -53,7 +58,10 @@ class BollhavStateSensor(BaseSensorOperator):
         deferrable: bool = conf.getboolean("operators", "default_deferrable", fallback=False),
         **kwargs: Any,
     ) -> None:
-        super().__init__(**kwargs)
+        # Rendered natively, a suffix or a name could become a number.
+        super().__init__(**{**kwargs, "render_template_as_native_obj": False})
+        self._wait: Wait | None = None
+        self._has_looked = False
         self.model = model.name if isinstance(model, Model) else model
         self.state_conn_id, self.schema_suffix = state_conn_id, schema_suffix
         self.since, self.until = since, until
@@ -66,22 +74,29 @@ class BollhavStateSensor(BaseSensorOperator):
         # Outside `poke`, so that `soft_fail` does not pass a wrong argument off as a skip.
         with no_retry_for_definitions():
             self._wait = self._what_to_await(context)
-            self._wait_for_it(context)
+            self._wait_for_it(context, self._wait)
 
-    def _wait_for_it(self, context: Context) -> None:
-        if not self._wait.units:
+    def _wait_for_it(self, context: Context, wait: Wait) -> None:
+        if not wait.units:
             self.log.info("Nothing of %s is needed in this run", self.model)
         elif not self.deferrable:
             super().execute(context)
-        elif not self._is_met():
+        elif not self._is_met(wait):
             from airflow_provider_bollhav.triggers.state import BollhavStateTrigger
 
-            wait = self._wait.to_json()
-            trigger = BollhavStateTrigger(wait, self.state_conn_id, self.fail_on_error, self.poke_interval)
+            trigger = BollhavStateTrigger(wait.to_json(), self.state_conn_id, self.fail_on_error, self.poke_interval)
             self.defer(trigger=trigger, method_name="execute_complete", timeout=timedelta(seconds=self.timeout))
 
     def poke(self, context: Context) -> bool:
-        return self._is_met()
+        import psycopg
+
+        try:
+            return self._is_met(self._wait or self._what_to_await(context))
+        except (AirflowNotFoundException, psycopg.OperationalError) as error:
+            if not self._has_looked:
+                raise
+            self.log.warning("%s: %s; trying again", self.state_conn_id, printable(str(error)).strip())
+            return False
 
     def execute_complete(self, context: Context, event: dict[str, str]) -> None:
         self._give_up_if(event["failed"])
@@ -106,7 +121,7 @@ class BollhavStateSensor(BaseSensorOperator):
         return Read(self.model, self.contract, self.freshness)
 
     def _window(self, context: Context) -> TZInterval:
-        interval = None if self.since and self.until else run_interval(context)
+        interval = None if (self.since and self.until) or "dag_run" not in context else run_interval(context)
         since = read_bound(self.since, UTC) if self.since else interval and interval.start
         until = read_bound(self.until, UTC) if self.until else interval and interval.end
         if since and until:
@@ -117,14 +132,16 @@ class BollhavStateSensor(BaseSensorOperator):
             raise DefinitionError(f"{self.model}: this run has no interval, so give the sensor both since and until")
         return ALL_TIME
 
-    def _is_met(self) -> bool:
+    def _is_met(self, wait: Wait) -> bool:
         from airflow_provider_bollhav.hooks.state import BollhavStateHook
 
         with closing(BollhavStateHook(self.state_conn_id).connect()) as conn:
-            [verdict] = judge(conn, [self._wait])
+            [verdict] = judge(conn, [wait])
+        self._has_looked = True
         if verdict.unmet:
             self.log.info("Waiting for %s", verdict)
-            self._give_up_if("; ".join(verdict.failed) * self.fail_on_error)
+            if self.fail_on_error:
+                self._give_up_if("; ".join(verdict.failed))
         return not verdict.unmet
 
     def _give_up_if(self, failed: str) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import logging
+import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Collection, Hashable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -23,6 +24,7 @@ Answerer = Callable[[Any, Sequence[Any]], Sequence[Any]]
 
 _PAUSE_BETWEEN_ROUNDS = 0.1  # a backfill notifies many times a second
 _FIRST_RETRY, _SLOWEST_RETRY = 0.25, 15.0
+_LOOK_UP_PATIENCE = 600  # seconds
 
 _log = logging.getLogger(__name__)
 _feeds: dict[tuple[asyncio.AbstractEventLoop, str], _Feed] = {}
@@ -87,8 +89,7 @@ class _Line:
         while True:
             try:
                 if self._conn is None or self._conn.closed:
-                    # The blocking look-up can say that the connection is undefined, here in the triggerer.
-                    await loop.run_in_executor(self._thread, self._open, await BaseHook.aget_connection(self._conn_id))
+                    await loop.run_in_executor(self._thread, self._open, await self._look_up())
                 return await loop.run_in_executor(self._thread, function, self._conn, *arguments)
             except psycopg.Error as error:
                 if not (isinstance(error, psycopg.OperationalError) or (self._conn and self._conn.closed)):
@@ -100,6 +101,20 @@ class _Line:
     def close(self) -> None:
         self._thread.submit(lambda: self._conn.close() if self._conn else None)
         self._thread.shutdown(wait=False)
+
+    async def _look_up(self) -> Any:
+        """Returns Airflow's connection. A secrets backend that is down says that there is none, so it asks again."""
+        deadline, pause = time.monotonic() + _LOOK_UP_PATIENCE, _FIRST_RETRY
+        while True:
+            try:
+                # The blocking look-up can say that the connection is undefined, here in the triggerer.
+                return await BaseHook.aget_connection(self._conn_id)
+            except Exception as error:
+                if time.monotonic() > deadline:
+                    raise
+                _log.warning("%s: %s; trying again", self._conn_id, printable(str(error)).strip())
+            await asyncio.sleep(pause)
+            pause = min(2 * pause, _SLOWEST_RETRY)
 
     def _open(self, connection: Any) -> None:
         self._conn = BollhavStateHook(self._conn_id, connection=connection).connect()

@@ -127,6 +127,7 @@ class Agenda:
         if not site.stateful:
             scope |= [self._only]
         redo.for_resets(self.schedule.requests() if self.schedule and self.schedule.fits_model else ())
+        redo.again(self.context.supposed_resets.get(run.model.name, Spans()))
         redo.for_options(scope)
         redo.for_refresh()
         redo.for_lookback(self.scope)
@@ -140,7 +141,7 @@ class Agenda:
             scope |= latest
         self._required = scope | (run.for_readers - ledger.contents.landed - ledger.contents.inherited)
         if for_readers := (self._required - scope).hull:
-            self.context.note(run, f"its readers also need {for_readers.astimezone(run.model.tz)}")
+            self.context.note(run, f"it also loads what is missing in {for_readers.astimezone(run.model.tz)}")
         redo.for_early_time(self._required)
         if run.options.mark_applied:
             self._mark_applied(scope)

@@ -13,6 +13,7 @@ from bollhav.engine.connections import Connections
 from bollhav.engine.observer import Observer
 from bollhav.engine.outcomes import Fate, Outcome
 from bollhav.engine.report import ModelReport, RunReport
+from bollhav.intervals import Spans
 from bollhav.planning.options import RunOptions
 from bollhav.planning.run import ModelRun
 from bollhav.writing.backend import Backend
@@ -31,6 +32,8 @@ class RunContext:
         """How far this run has tried to bring each of its models."""
         self.ahead_of_state: dict[str, Ledger] = {}
         """The ledgers of models of which a plan or a dry-state run knows more than state does."""
+        self.supposed_resets: dict[str, Spans] = {}
+        """What a plan takes as reset, by model."""
         self._said: set[str] = set()
         self._stopped = False
         self._deadline = None if options.time_budget is None else time.monotonic() + options.time_budget

@@ -9,7 +9,7 @@ import traceback
 from collections.abc import Iterator
 from importlib.machinery import ModuleSpec
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 
 from bollhav.definition.dialect import digest
 from bollhav.definition.model import Model
@@ -17,23 +17,71 @@ from bollhav.errors import BollhavError, DefinitionError
 
 _importing = threading.RLock()
 _packages: set[str] = set()  # the top-level names that we put in sys.modules
+_under_way: dict[Path, Path] = {}  # the file that is being imported, by folder
 _found: dict[Path, tuple[list[tuple[Path, int, int]], list[Model]]] = {}
 
 
 def discover(folder: str | Path) -> list[Model]:
     """Every module-level model, and list of models, under `folder`. Files are imported again only once one changes."""
+    models, broken = discover_what_imports(folder)
+    if broken:
+        raise broken[0]
+    return models
+
+
+def discover_what_imports(folder: str | Path) -> tuple[list[Model], list[DefinitionError]]:
+    """Returns the models of the files that can be imported, and an error for each cause that stops the others."""
     root = Path(folder).resolve()
     if not root.is_dir():
         raise DefinitionError(f"there is no folder of models at {root}")
     files = [(path, (stat := path.stat()).st_mtime_ns, stat.st_size) for path in _python_files(root)]
     with _importing:
-        if root not in _found or _found[root][0] != files:
-            package = _register_package(root)
-            modules = [_import(package, root, path) for path, *_ in files]
-            _found[root] = (files, _distinct(model for module in modules for model in _models_in(module)))
-        if not _found[root][1]:
-            raise DefinitionError(f"no file under {root} defines a Model at module level")
-        return list(_found[root][1])
+        if root in _found and _found[root][0] == files:
+            return list(_found[root][1]), []
+        modules, broken = _import_all(root, [path for path, *_ in files])
+        models = _distinct(model for module in modules for model in _models_in(module))
+        if not models:
+            raise broken[0] if broken else DefinitionError(f"no file under {root} defines a Model at module level")
+        if not broken:
+            _found[root] = (files, models)
+        return list(models), broken
+
+
+class _MisplacedFile(DefinitionError):
+    """A DAG or a program lies among the models. Nothing goes on without it, since importing it has effects."""
+
+
+def _import_all(root: Path, paths: list[Path]) -> tuple[list[ModuleType], list[DefinitionError]]:
+    if root in _under_way:
+        raise _MisplacedFile(_misplaced(_under_way[root], root))
+    modules, broken = [], {}
+    try:
+        _under_way[root] = root / "__init__.py"
+        package = _register_package(root)
+        for path in paths:
+            _under_way[root] = path
+            try:
+                modules.append(_import(package, root, path))
+            except DefinitionError as error:
+                if isinstance(error.__cause__, _MisplacedFile):
+                    raise error.__cause__ from None
+                broken[str(error)] = error  # each file that imports a broken one gives the same error
+            else:
+                if any(map(_makes_dags, vars(modules[-1]).values())):
+                    raise _MisplacedFile(_misplaced(path, root))
+    finally:
+        del _under_way[root]
+    return modules, list(broken.values())
+
+
+def _makes_dags(value: object) -> bool:
+    """Returns whether a value is Airflow's `DAG` or `dag`, or an instance of the first."""
+    kind = value if isinstance(value, type | FunctionType) else type(value)
+    return kind.__name__ in ("DAG", "dag") and str(kind.__module__).startswith("airflow.")
+
+
+def _misplaced(path: Path, root: Path) -> str:
+    return f"{path} defines a DAG or runs models, but every file under {root} is imported as a model file; move it out"
 
 
 def _python_files(root: Path) -> Iterator[Path]:

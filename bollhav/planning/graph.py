@@ -1,11 +1,14 @@
 """The models of a project and the edges between them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
 from bollhav.definition.model import Model, qualified_name
 from bollhav.definition.names import NameIndex
 from bollhav.definition.sources import Source, SourceModel, UpstreamContract
+from bollhav.definition.target import TARGET_DSN
 from bollhav.errors import DefinitionError
 
 
@@ -31,12 +34,32 @@ class Graph:
         except CycleError as error:
             raise DefinitionError(f"these models form a cycle: {' → '.join(error.args[1])}") from None
 
+    @cached_property
+    def downstreams(self) -> Mapping[str, list[str]]:
+        return reversed_edges(self.upstreams)
+
     def find(self, name: str) -> Model | None:
         return self.models.get(self._names.find(name) or "")
 
     def inputs(self, model: Model) -> list[tuple[Source, Model]]:
         """The model's sources that name a model of this project, each with that model."""
         return [(source, self.models[producer]) for source, producer in self._inputs[model.name]]
+
+    def may_read_unknown_models(self) -> set[str]:
+        """Returns the models that could be built, with no contract to hold them, on a model that the graph lacks.
+
+        Such a model's table looks like any raw table in one of the project's own databases.
+        """
+        databases = {TARGET_DSN, *(model.target.connection for model in self.models.values())}
+        readers = set()
+        for name, model in self.models.items():
+            known = [source for source, _ in self._inputs[name]]
+            for source in model.upstream:
+                if source.contract or source in known or not isinstance(source.type, SourceModel):
+                    continue
+                if (source.type.dsn_env_var or model.target.connection) in databases:
+                    readers.add(name)
+        return reachable(readers, self.downstreams)
 
     def _resolve(self, model: Model) -> list[tuple[Source, str]]:
         inputs = []
@@ -57,6 +80,15 @@ class Graph:
         # A raw table may share its name with a model, as when one is copied to the other.
         elsewhere = table.dsn_env_var not in (None, self.models[name].target.connection)
         return None if elsewhere else name
+
+
+def reversed_edges(edges: Mapping[str, Iterable[str]]) -> dict[str, list[str]]:
+    """Returns for each name those whose edges lead to it."""
+    origins = defaultdict(list)
+    for name, ends in edges.items():
+        for end in ends:
+            origins[end].append(name)
+    return origins
 
 
 def reachable(names: Iterable[str], edges: Mapping[str, Iterable[str]]) -> set[str]:

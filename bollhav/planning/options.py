@@ -118,6 +118,10 @@ class RunOptions:
         "DATA_INTERVAL", "--data-interval FROM/TO", "an orchestrator's interval, which each model rounds to its grid",
         _interval, overrules=(*_BACKFILL, "latest"), from_dag_run=True,
     )  # fmt: skip
+    fill_since: Bound | None = _text(
+        "FILL_SINCE", "--fill-since WHEN", "also load the windows from here up to the run's own that have not landed",
+        from_dag_run=True,
+    )  # fmt: skip
     run_key: str | None = _text(
         "RUN_KEY", "--run-key KEY", "the same on every try of one run, so that a redo happens once", from_dag_run=True
     )
@@ -170,7 +174,7 @@ class RunOptions:
 
     def __post_init__(self) -> None:
         has_bounds = self.since is not None or self.until is not None
-        for bound in filter(None, (self.since, self.until)):
+        for bound in filter(None, (self.since, self.until, self.fill_since)):
             read_bound(bound, UTC)
         for cron in filter(None, (self.interval_override, self.window_override)):
             Grid(cron)

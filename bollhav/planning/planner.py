@@ -14,7 +14,7 @@ from bollhav.intervals import ALL_TIME, TZInterval
 from bollhav.planning.discovery import discover
 from bollhav.planning.gates import gates_that_never_open
 from bollhav.planning.graph import Graph, reachable
-from bollhav.planning.options import RunOptions, check_suffix
+from bollhav.planning.options import RunOptions, check_suffix, read_bound
 from bollhav.planning.reads import EXISTS, WHOLE, Extent, finder, needed, reads_of
 from bollhav.planning.run import ModelRun
 from bollhav.planning.selection import Selection, select
@@ -71,14 +71,27 @@ def plan_runs(models: Iterable[Model], options: RunOptions, now: datetime | None
         if interval and run.model.chunking:
             _set_due_window(run, ready(run.model, interval.start), ready(run.model, interval.end))
         _resolve_window(run)
+        if options.fill_since and run.calendar and (end := own_end(run)):
+            missing = TZInterval.between(read_bound(options.fill_since, run.model.tz), end)
+            run.for_readers = run.calendar.within([missing] if missing else [])
         if run.wants_state:
             run.notes.extend(gates_that_never_open(run.model, run.node, graph))
     if not (interval or options.backfill):
-        _share_out_needs(runs, graph)
+        share_out_needs(runs, graph)
     return runs
 
 
-def _share_out_needs(runs: Sequence[ModelRun], graph: Graph) -> None:
+def own_end(run: ModelRun) -> datetime | None:
+    """Returns where a stateless run leaves a model with windows. With an interval that holds also if nothing is due."""
+    if run.due:
+        return run.due.end
+    if run.options.data_interval and run.graph:
+        return Readiness(run.graph, run.options.data_interval.end).of(run.model)
+    scope = run.stateless_scope()
+    return scope.end if scope else None
+
+
+def share_out_needs(runs: Sequence[ModelRun], graph: Graph) -> None:
     """Tells each input what its stateless readers' latest windows need of it, which may be more than its own latest."""
     by_name = {run.model.name: run for run in runs}
     for run in reversed(runs):

@@ -76,7 +76,7 @@ class ModelRun:
         self.due: TZInterval | None = None  # its share of `options.data_interval`
         self.ready: Callable[[Model, datetime], datetime] | None = None  # how far a model can come at an instant
         self.inputs_reach = ALL_TIME.end  # its later windows wait for windows of an input that are not complete yet
-        self.for_readers = Spans()  # what the run's stateless readers need of it, and it loads if that has not landed
+        self.for_readers = Spans()  # what its stateless readers or `fill_since` ask for; it loads what has not landed
         self.notes: list[str] = []  # what the user should hear about this run
         self.host: Host | None = None
         self._intervals = intervals

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from bollhav.errors import DefinitionError, did_you_mean
-from bollhav.planning.graph import reachable
+from bollhav.planning.graph import reachable, reversed_edges
 
 MAX_LENGTH = 100_000
 MAX_DEPTH = 50
@@ -58,11 +58,7 @@ class _Parser:
 
     @cached_property
     def downstreams(self) -> Mapping[str, list[str]]:
-        consumers = defaultdict(list)
-        for name, producers in self.upstreams.items():
-            for producer in producers:
-                consumers[producer].append(name)
-        return consumers
+        return reversed_edges(self.upstreams)
 
     def groups(self) -> Selection:
         names: set[str] = set()

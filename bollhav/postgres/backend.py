@@ -19,7 +19,7 @@ from bollhav.definition.dialect import Database, TableName, digest
 from bollhav.definition.target import Column, Staging
 from bollhav.errors import TargetError
 from bollhav.postgres import upserts
-from bollhav.postgres.connection import settle
+from bollhav.postgres.connection import settle, storable
 from bollhav.postgres.key_log import PostgresKeyLog
 from bollhav.postgres.named_sql import named_statements
 from bollhav.postgres.queries import insert_query, set_zone_sql
@@ -108,7 +108,9 @@ class PostgresBackend(Backend):
         return cursor.fetchall() if cursor.pgresult and cursor.pgresult.nfields else []
 
     def begin(self, lock: str | None = None) -> None:
-        self.execute(f"{_BEGIN}; {self.lock_sql(lock)}" if lock else _BEGIN)
+        # A pooled session keeps its own settings, but the transaction is idle for as long as a `read` takes.
+        begin = f"{_BEGIN}; SET LOCAL idle_in_transaction_session_timeout = 0" if settle(self.conn) else _BEGIN
+        self.execute(f"{begin}; {self.lock_sql(lock)}" if lock else begin)
 
     def commit(self, last_statement: str | None = None) -> None:
         try:
@@ -194,7 +196,9 @@ class PostgresBackend(Backend):
         for column in columns:
             if column.description:
                 name = f"{self.dialect.table(table)}.{self.dialect.quote(column.name)}"
-                self.execute(f"COMMENT ON COLUMN {name} IS {self.dialect.text(column.description)}")
+                self.execute(
+                    f"COMMENT ON COLUMN {name} IS {self.dialect.text(storable(self.conn, column.description))}"
+                )
 
     def alter_type_sql(self, table: TableName, column: Column) -> str:
         name, sql = self.dialect.quote(column.name), self.value_type(column).sql

@@ -99,10 +99,12 @@ def _field(array: pa.Array, kind: Kind) -> pa.Array:
         case Kind.INTERVAL:
             parts = to_numpy(array, INTERVAL_PARTS)
             months = with_nulls_of(array, pa.int32(), parts["months"].copy()).cast(TEXT)
-            days, micros = pa.array(parts["days"]).cast(TEXT), pa.array(parts["nanos"] // 1000).cast(TEXT)
+            # Before Postgres 15 each number must fit 32 bits, which the microseconds of 36 minutes do not.
+            minutes, micros = np.divmod(parts["nanos"] // 1000, 60_000_000)
+            numbers = [months, *(pa.array(part).cast(TEXT) for part in (parts["days"], minutes, micros))]
             # Every part has its sign, or IntervalStyle sql_standard would spread a leading minus over the rest.
-            signed = [pc.replace_substring(_join("+", part), "+-", "-") for part in (months, days, micros)]
-            return _join(signed[0], " months ", signed[1], " days ", signed[2], " microseconds")
+            signed = [pc.replace_substring(_join("+", part), "+-", "-") for part in numbers]
+            return _join(signed[0], " months ", signed[1], " days ", signed[2], " minutes ", signed[3], " microseconds")
     return array.cast(TEXT)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -14,7 +13,7 @@ from bollhav.errors import StateError, did_you_mean
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
 from bollhav.planning.owed import Progress
 from bollhav.postgres.backend import PostgresBackend
-from bollhav.postgres.connection import shares_sessions
+from bollhav.postgres.connection import shares_sessions, storable, storable_json
 from bollhav.postgres.named_sql import named_statements
 from bollhav.state.library import Description, Entry, name_digest
 from bollhav.writing.tables import ddl_lock, ensure_schema
@@ -95,7 +94,8 @@ class StateStore:
 
     def register(self, name: str, table: TableName, it: Description, *, snapshot: bool = False) -> None:
         """`snapshot` is no part of the description, which every tick works out, as it takes parsing the query."""
-        sources, metadata = json.dumps(it.sources), json.dumps({**it.metadata, "snapshot": snapshot})
+        sources = storable_json(self.backend.conn, it.sources)
+        metadata = storable_json(self.backend.conn, {**it.metadata, "snapshot": snapshot})
         values = (it.model_type, table.schema, table.name, it.temporality, it.fixed_intervals, metadata)
         self._run("register", name, it.upstream, sources, *values)
 
@@ -107,6 +107,7 @@ class StateStore:
         self, name: str, run_id: UUID, unit: TZInterval | None, kind: str, message: str, trace: str
     ) -> None:
         since, until = (unit.start, unit.end) if unit and unit != ALL_TIME else (None, None)
+        message, trace = storable(self.backend.conn, message), storable(self.backend.conn, trace)
         self._run("record_error", name, run_id, since, until, kind, message, trace)
 
     def _is_complete(self) -> bool:

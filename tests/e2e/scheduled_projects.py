@@ -50,8 +50,9 @@ with DAG(ID, schedule=None):
         task_id="sensor", model="s.outside", state_conn_id=ID, since="2024-01-01", until="2024-01-03",
         deferrable=True, poke_interval=3600,
     )
-with DAG("watching", schedule=[applied_asset("s.outside", ID, settle=1)], is_paused_upon_creation=False):
-    EmptyOperator(task_id="consume")
+if IS_AT_LEAST_3_3:
+    with DAG("watching", schedule=[applied_asset("s.outside", ID, settle=1)], is_paused_upon_creation=False):
+        EmptyOperator(task_id="consume")
 """,
     ),
     "killed": (
@@ -109,6 +110,23 @@ patience = {"earlier_runs_patience": timedelta(seconds=1)}
 dag = factory(operator_args=patience).stateless(ID, schedule="@daily", end_date=day(1))
 """,
     ),
+    # A backfill is made while it is paused, and Airflow then resumes after that.
+    "resumed": (
+        'days = model("days"); so_far = model("so_far", **sum_of("days", C.THROUGH))',
+        'dag = factory().stateless(ID, schedule="@daily", end_date=day(4))',
+    ),
+    "rescheduled": (
+        't = model("rescheduled", "@hourly")',
+        'dag = factory().stateless(ID, schedule="0 */6 * * *", end_date=day(0, 6))',
+    ),
+    # The second day takes the only place while the first waits for its retry, and then has to wait for the first.
+    "one_place": (
+        't = model("one_place", read=failing_once_on(day(0)), upstream=[on("one_place", C.THROUGH)])',
+        """
+arguments = {"max_active_tis_per_dag": 1, "retries": 1, "retry_delay": timedelta(seconds=15)}
+dag = factory(operator_args=arguments).stateless(ID, schedule="@daily", end_date=day(1))
+""",
+    ),
     "taken_by_hand": (
         't = model("taken")',
         """
@@ -121,7 +139,7 @@ with DAG(ID, schedule="@daily", start_date=day(1), end_date=day(2), catchup=True
         """
 from airflow.sdk import PartitionedAssetTimetable
 
-dag = factory(operator_args={"partition_keys": True}).stateless(ID, schedule="@daily", end_date=day(2))
+dag = factory(operator_args={"partition_keys": IS_AT_LEAST_3_3}).stateless(ID, schedule="@daily", end_date=day(2))
 with DAG("by_partition", schedule=PartitionedAssetTimetable(model_asset("dw.s.tick")), is_paused_upon_creation=False):
     EmptyOperator(task_id="consume")
 """,

@@ -10,8 +10,8 @@ import pytest
 
 from harness.airflow_stack import AirflowStack
 from tests.e2e.scheduled_projects import PROJECTS
-from tests.kit import Warehouse, day, model
-from tests.provider.project import Project
+from tests.kit import Warehouse, day, days, model
+from tests.provider.project import IS_AIRFLOW_3_2, Project, needs_airflow_3_3
 
 PASSWORD = "s3cr@t/with spaces"
 SLEEPING = "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()"
@@ -64,7 +64,7 @@ def started(airflow):
     airflow.api("POST", "/dags/taken_by_hand/dagRuns", body)
     airflow.wait_for_dag("on_tick")
     airflow.api("POST", "/dags/on_tick/dagRuns", {"logical_date": day(1).isoformat()})
-    for name in ("catch_up", "stuck", "taken_by_hand", "backfilled", "on_tick"):
+    for name in ("catch_up", "stuck", "taken_by_hand", "backfilled", "on_tick", "rescheduled", "one_place"):
         airflow.unpause(name)
     airflow.api("POST", "/backfills", {"dag_id": "backfilled", "from_date": f"{day(1)}", "to_date": f"{day(2)}"})
     return {
@@ -116,14 +116,16 @@ def test_a_catch_up_over_mixed_grains_is_right_although_an_early_task_failed_onc
 
 def test_a_deferred_sensor_wakes_and_a_watcher_starts_its_dag_once(airflow, started, dw):
     airflow.wait_for(lambda: state_of(airflow, "waiting", started["waiting"], "sensor") == "deferred")
-    [asset] = airflow.api("GET", "/assets", name_pattern="s.outside")["assets"]
-    airflow.wait_for(lambda: airflow.api("GET", f"/assets/{asset['id']}/state-store")["total_entries"])
+    if not IS_AIRFLOW_3_2:
+        [asset] = airflow.api("GET", "/assets", name_pattern="s.outside")["assets"]
+        airflow.wait_for(lambda: airflow.api("GET", f"/assets/{asset['id']}/state-store")["total_entries"])
     dw.load(model("outside", "@hourly"))
     assert [run["state"] for run in airflow.finished_runs("waiting")] == ["success"]
-    airflow.finished_runs("watching")
-    [event] = airflow.api("GET", "/assets/events", asset_id=asset["id"])["asset_events"]
-    assert event["extra"]["payload"]["units"] == 72
     assert "Waiting for upstream 's.outside' (not registered)" in airflow.task_logs("waiting")
+    if not IS_AIRFLOW_3_2:
+        airflow.finished_runs("watching")
+        [event] = airflow.api("GET", "/assets/events", asset_id=asset["id"])["asset_events"]
+        assert event["extra"]["payload"]["units"] == 72
 
 
 def test_two_workers_share_a_model_and_the_consumer_runs_once(airflow, dw):
@@ -137,7 +139,7 @@ def test_two_workers_share_a_model_and_the_consumer_runs_once(airflow, dw):
     airflow.finished_runs("two_workers", 2)
     assert events(airflow, "two_workers") == [("dw.s.heavy", 24), ("dw.s.total", 1)]
     assert len(airflow.finished_runs("consumer")) == 1
-    assert len(airflow.runs("watching")) <= 1
+    assert IS_AIRFLOW_3_2 or len(airflow.runs("watching")) <= 1
 
 
 def test_marking_a_task_failed_cancels_its_query_and_leaves_the_window_owed(airflow, dw):
@@ -161,6 +163,52 @@ def test_a_backfill_loads_the_intervals_that_start_on_its_dates(airflow, dw):
     assert dw.loaded("backfilled") == [day(1, hour) for hour in range(48)]
 
 
+def test_the_log_names_the_windows_and_clearing_a_finished_append_announces_nothing(airflow, dw):
+    run_id = airflow.finished_runs("backfilled", 2)[0]["dag_run_id"]
+    assert f"dw.s.backfilled: loaded {days(1, 2)[0]}" in airflow.task_logs("backfilled")
+    body = {"dag_run_id": run_id, "dry_run": False, "only_failed": False}
+    airflow.api("POST", "/dags/backfilled/clearTaskInstances", body)
+    airflow.wait_for(lambda: state_of(airflow, "backfilled", run_id, "s.backfilled") == "success")
+    assert airflow.tasks("backfilled", run_id)["s.backfilled"]["try_number"] == 2
+    assert events(airflow, "backfilled") == [("dw.s.backfilled", 24)] * 2
+
+
+def test_a_port_that_is_taken_is_refused_before_anything_is_sent_there(airflow, postgres, tmp_path):
+    with pytest.raises(SystemExit, match=f"Port {airflow.port} cannot be used"):
+        AirflowStack(postgres, tmp_path, port=airflow.port)
+
+
+def parse_again(airflow, dag_id):
+    airflow.api("PUT", f"/parseDagFile/{airflow.api('GET', f'/dags/{dag_id}')['file_token']}")
+
+
+def test_the_periods_before_a_backfill_and_that_of_a_dry_one_are_loaded(airflow, dw):
+    airflow.wait_for_dag("resumed")
+    dry = {"dag_id": "resumed", "from_date": f"{day(3)}", "to_date": f"{day(3)}", "dag_run_conf": {"dry_run": True}}
+    airflow.api("POST", "/backfills", dry)
+    parse_again(airflow, "resumed")
+    airflow.wait_for(lambda: "2024-01-05" in airflow.api("GET", "/dags/resumed")["next_dagrun_logical_date"])
+    airflow.unpause("resumed")
+    runs = airflow.finished_runs("resumed", 2)
+    assert [(run["run_type"], run["state"]) for run in runs] == [("backfill", "success"), ("scheduled", "success")]
+    assert dw.sql("SELECT at, n FROM s.so_far ORDER BY at") == [(day(number), number + 1) for number in range(5)]
+
+
+def test_a_change_of_schedule_leaves_no_gap(airflow, projects, dw):
+    airflow.finished_runs("rescheduled", 2)
+    models, _ = PROJECTS["rescheduled"]
+    projects["rescheduled"].write(models, 'dag = factory().stateless(ID, schedule="@daily", end_date=day(1))')
+    parse_again(airflow, "rescheduled")
+    assert {run["state"] for run in airflow.finished_runs("rescheduled", 3)} == {"success"}
+    assert dw.loaded("rescheduled") == [day(0, hour) for hour in range(48)]
+
+
+def test_a_task_that_waits_gives_its_place_to_the_earlier_retry(airflow, dw):
+    assert [run["state"] for run in airflow.finished_runs("one_place", 2)] == ["success"] * 2
+    assert "Waiting for s.one_place in scheduled" in airflow.task_logs("one_place")
+    assert dw.loaded("one_place") == [day(0), day(1)]
+
+
 def test_a_model_that_reads_history_does_not_run_past_a_failed_run(airflow, dw):
     _, second = airflow.finished_runs("stuck", 2)
     states = {name: task["state"] for name, task in airflow.tasks("stuck", second["dag_run_id"]).items()}
@@ -179,6 +227,7 @@ def test_a_manual_run_dated_on_a_coming_tick_neither_stalls_the_schedule_nor_los
     assert dw.loaded("tick") == [day(0), day(1), day(2)]
 
 
+@needs_airflow_3_3
 def test_partition_keys_give_a_partitioned_consumer_a_run_for_each_window(airflow):
     keys = {run["partition_key"] for run in airflow.finished_runs("by_partition", 3)}
     assert keys == {f"2024-01-0{number}T00:00:00" for number in (1, 2, 3)}
@@ -198,7 +247,8 @@ def test_no_password_reaches_a_log_a_rendered_field_or_an_xcom(airflow, started)
 
 
 def test_each_dag_has_one_version_and_nothing_listens_beyond_this_machine(airflow):
-    assert {airflow.api("GET", f"/dags/{name}/dagVersions")["total_entries"] for name in PROJECTS} == {1}
+    unchanged = PROJECTS.keys() - {"rescheduled"}
+    assert {airflow.api("GET", f"/dags/{name}/dagVersions")["total_entries"] for name in unchanged} == {1}
     listening = {it.laddr.ip for process in psutil.Process().children(recursive=True) for it in _sockets(process)}
     assert listening == {"127.0.0.1"}
 

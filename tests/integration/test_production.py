@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+import threading
 import time
 import uuid
 from pathlib import Path
@@ -13,6 +14,7 @@ import pytest
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from bollhav.model import Source, Staging, StateMode, UpstreamContract, WriteMode
+from bollhav.postgres.connection import connect, shares_sessions
 from harness.postgres import free_port
 from tests.kit import KEYED, Warehouse, day, days, model, on, one_row
 
@@ -90,6 +92,29 @@ def pooled(postgres):
 def test_state_through_a_transaction_pooler_is_refused(dw, pooled):
     assert "transaction mode" in Warehouse(pooled(dw.dsn, "transaction")).error(model())
     assert dw.schemas() == set()
+
+
+def test_a_transaction_pooler_is_noticed_every_time_among_other_clients(dw, pooled):
+    dsn, done = pooled(dw.dsn, "transaction"), threading.Event()
+
+    def keep_busy():
+        with connect(dsn) as conn:
+            while not done.is_set():
+                conn.execute("SELECT pg_sleep(0.001)")
+
+    def probe():
+        with connect(dsn) as conn:
+            return shares_sessions(conn)
+
+    others = [threading.Thread(target=keep_busy) for _ in range(3)]
+    for thread in others:
+        thread.start()
+    try:
+        assert [probe() for _ in range(200)].count(False) == 0
+    finally:
+        done.set()
+        for thread in others:
+            thread.join()
 
 
 def test_state_through_a_session_pooler_works(dw, pooled):

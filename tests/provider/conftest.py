@@ -60,3 +60,32 @@ def run(airflow_database, project, dw):
         return outcome
 
     return run
+
+
+@pytest.fixture
+def task_log(monkeypatch):
+    """The errors that our own code writes to a task's log."""
+    lines = []
+    monkeypatch.setattr(logging.getLogger("airflow.task"), "error", lambda text, *values: lines.append(text % values))
+    return lines
+
+
+@pytest.fixture
+def run_as_scheduled(run, monkeypatch):
+    """Runs the project's DAG over the period that ends at a tick, as a run of the kind that the scheduler makes."""
+    from airflow.serialization.definitions.dag import SerializedDAG
+    from airflow.utils.types import DagRunType
+
+    create = SerializedDAG.create_dagrun
+
+    def create_scheduled(dag, **arguments):
+        start, end = arguments["data_interval"]
+        kind = {"run_type": DagRunType.SCHEDULED, "run_id": f"scheduled__{end.isoformat()}", "logical_date": start}
+        return create(dag, **{**arguments, **kind})
+
+    def run_as_scheduled(tick, **keywords):
+        with monkeypatch.context() as patch:
+            patch.setattr(SerializedDAG, "create_dagrun", create_scheduled)
+            return run(tick, **keywords)
+
+    return run_as_scheduled

@@ -1,8 +1,14 @@
 """A DAG file and its models, written from two snippets."""
 
 import runpy
+from importlib.metadata import version
 from textwrap import dedent
 from uuid import uuid4
+
+import pytest
+
+IS_AIRFLOW_3_2 = version("apache-airflow-core").startswith("3.2.")
+needs_airflow_3_3 = pytest.mark.skipif(IS_AIRFLOW_3_2, reason="the feature needs Airflow 3.3")
 
 MODELS = """
 from datetime import *
@@ -43,6 +49,7 @@ from airflow.providers.standard.operators.empty import EmptyOperator
 from airflow.sdk import DAG, Asset, task
 
 from airflow_provider_bollhav import BollhavDagFactory, BollhavOperator, BollhavStateSensor, applied_asset, model_asset
+from airflow_provider_bollhav.compat import IS_AT_LEAST_3_3
 from tests.kit import day
 
 ID, FOLDER = {name!r}, Path(__file__).parent / {package!r}

@@ -12,6 +12,7 @@ import pytest
 from bollhav.errors import DefinitionError
 from harness import airflow_home
 from tests.kit import day
+from tests.provider.project import IS_AIRFLOW_3_2
 
 CHAIN = """
 a = model("a", "@hourly")
@@ -215,6 +216,7 @@ print(json.dumps({"dags": dags, "errors": bag.import_errors, "imported": importe
 
 
 def test_parsing_is_cheap_and_gives_one_version_whatever_the_clock_and_the_hash_seed(tmp_path):
+    watched = "model_asset('raw.orders')" if IS_AIRFLOW_3_2 else "applied_asset('raw.orders', 'state')"
     (tmp_path / "models").symlink_to(airflow_home.EXAMPLES / "models")
     (tmp_path / "shop.py").symlink_to(airflow_home.EXAMPLES / "shop.py")
     (tmp_path / "all_dags.py").write_text(
@@ -224,7 +226,7 @@ def test_parsing_is_cheap_and_gives_one_version_whatever_the_clock_and_the_hash_
         + "more = {'state_mode': StateMode.BULLDOZER, 'since': datetime(2026, 3, 3, tzinfo=UTC)}\n"
         + "other = BollhavDagFactory(warehouse.folder, 'target', 'state', operator_args=more)\n"
         + "marts = other.stateless('m', '[marts]', schedule='@daily')\n"
-        + "watching = DAG('watching', schedule=[applied_asset('raw.orders', 'state')])\n"
+        + f"watching = DAG('watching', schedule=[{watched}])\n"
     )
     parses = [
         subprocess.Popen(
@@ -249,3 +251,37 @@ def test_the_model_files_are_imported_once_for_any_number_of_dags(project):
 
 def test_more_models_than_airflow_can_map_over_are_plain_tasks(project):
     assert len(project.define('models = [model(f"t{n}") for n in range(1100)]', DAILY).tasks) == 1100
+
+
+@pytest.mark.parametrize(
+    "text", ["applied_asset('s.t', 'dw')", "factory(operator_args={'partition_keys': True}).timer(ID, schedule=None)"]
+)
+def test_a_feature_that_needs_airflow_3_3_says_so(project, monkeypatch, text):
+    monkeypatch.setattr("airflow_provider_bollhav.compat.IS_AT_LEAST_3_3", False)
+    with pytest.raises(DefinitionError, match=r"needs Airflow 3\.3"):
+        project.define("t = model()", text)
+
+
+def test_the_tasks_that_wait_or_announce_run_where_the_models_do(project):
+    text = """
+    place = {"queue": "models", "executor_config": {"size": "big"}}
+    made = factory(operator_args=place, make_task=lambda model, env, args: EmptyOperator(**args))
+    dag = [made.stateless(ID, "[b|c]", schedule="@daily"), made.timer("timer", schedule=None)]
+    """
+    tasks = [task for dag in project.define(CHAIN, text) for task in dag.tasks]
+    assert {"announce", "s.b.wait_for.dw.s.a", "s.c.wait_for.earlier_runs"} < {task.task_id for task in tasks}
+    assert all((task.queue, task.executor_config) == ("models", {"size": "big"}) for task in tasks)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "from airflow.sdk import DAG\nwith DAG('stray'): pass",
+        "import os, airflow_provider_bollhav as it\nit.BollhavDagFactory(os.path.dirname(__file__), 'dw')",
+    ],
+)
+def test_a_dag_file_among_the_models_is_refused_in_one_line(project, text):
+    project.write(CHAIN, "dag = factory().timer(ID, schedule=None)")
+    (project.folder / "stray.py").write_text(text)
+    with pytest.raises(DefinitionError, match=r"^\S+stray.py defines a DAG or runs models, .* move it out$"):
+        project.parse()

@@ -121,3 +121,14 @@ def test_the_state_hook_reads_the_library(dw):
     dw.load(model())
     with BollhavStateHook("dw").store() as store:
         assert store.names() == ["dw.s.t"]
+
+
+def test_poke_answers_by_itself_and_outlasts_a_connection_that_goes_missing(airflow_database, dw, monkeypatch):
+    from airflow_provider_bollhav import BollhavStateSensor
+
+    sensor = BollhavStateSensor(task_id="s", model="s.t", state_conn_id="dw", since=day(0), until=day(1))
+    assert sensor.poke({}) is False
+    dw.load(model())
+    assert sensor.poke({}) is True
+    monkeypatch.delenv("AIRFLOW_CONN_DW")
+    assert sensor.poke({}) is False

@@ -8,6 +8,7 @@ import pytest
 from airflow_provider_bollhav.dags.schedules import interval_of
 from bollhav.errors import DefinitionError
 from tests.kit import Warehouse, day, model
+from tests.provider.project import needs_airflow_3_3
 
 DAILY = 'dag = factory().stateless(ID, schedule="@daily")'
 RETRYING = 'dag = factory(operator_args=RETRY).stateless(ID, schedule="@daily")'
@@ -138,12 +139,50 @@ def test_a_timestamp_appendix_is_one_for_the_whole_run(project, run, dw):
     assert (len(schema), tables) == (len("s_x_") + 12, 2)
 
 
-@pytest.mark.parametrize("conf", [{"since": "03/04/2026"}, {"state_mode": "flamethrower"}, {"schema_suffix": "a;b"}])
-def test_the_form_refuses_bad_values_before_a_run_is_made(project, conf):
-    from airflow.sdk.exceptions import ParamValidationError
+@pytest.mark.parametrize(
+    ("conf", "line"),
+    [
+        ({"since": "03/04/2026"}, "the bound '03/04/2026' is ambiguous; write it like"),
+        ({"schema_suffix": "a;b"}, "the schema suffix 'a;b' may hold only"),
+        ({"tags": "[ordres]"}, "'[ordres]' matches no model; no model has the tag 'ordres' (did you mean"),
+        ({"tags": "[other]"}, "'[other]' matches none of this DAG's models"),
+    ],
+)
+def test_a_slip_in_the_form_gets_one_plain_line_and_changes_nothing(project, run, dw, task_log, conf, line):
+    models = 'orders = model("orders"); other = model("other")'
+    project.define(models, 'dag = factory().stateless(ID, "[orders]", schedule="@daily")')
+    run(day(1), ends="failed", **conf)
+    assert task_log[0].startswith(line)
+    assert not dw.schemas()
 
-    with pytest.raises(ParamValidationError):
-        project.define("t = model()", DAILY).params.update(conf)
+
+def test_where_airflow_ignores_the_conf_so_do_we_unless_it_asks_to_spare_production(project, run, dw, monkeypatch):
+    monkeypatch.setenv("AIRFLOW__CORE__DAG_RUN_CONF_OVERRIDES_PARAMS", "False")
+    project.define("t = model()", DAILY)
+    run(day(1), since="2024-01-05", until="2024-01-06")
+    run(day(2), dry_run=True, ends="failed")
+    assert dw.loaded() == [day(0)]
+
+
+def test_a_dry_run_counts_only_what_a_real_one_would_load_and_applies_nothing(project, run):
+    project.define('t = model("t", "@hourly")', DAILY)
+    before = run(day(1), dry_run=True).report("s.t")
+    run(day(1))
+    after = run(day(1, 1), dry_run=True).report("s.t")
+    assert [(it["applied"], it["would_apply"]) for it in (before, after)] == [(0, 24), (0, 0)]
+
+
+def test_a_dry_run_counts_on_what_the_tasks_before_would_load(project, run, dw):
+    project.define('a = model("a", "@hourly"); b = model("b", **sum_of("a", C.THROUGH))', DAILY)
+    outcome = run(day(2), dry_run=True)
+    assert ([outcome.report(it)["would_apply"] for it in ("s.a", "s.b")], dw.schemas()) == ([48, 1], set())
+
+
+def test_a_dag_may_render_its_templates_natively(project, run, dw):
+    text = IN_A_CONTAINER.replace('"@daily"', '"@daily", render_template_as_native_obj=True')
+    project.define('a = model("a"); b = model("b", **sum_of("a"))', text)
+    run(day(1), schema_suffix="7")
+    assert dw.sql("SELECT at, n FROM s_7.b") == [(day(0), 1)]
 
 
 @pytest.mark.parametrize(
@@ -176,6 +215,7 @@ def test_a_timeout_cancels_the_statement_on_the_server(project, run, dw):
     assert not dw.sql("SELECT FROM pg_stat_activity WHERE wait_event = 'PgSleep'")
 
 
+@needs_airflow_3_3
 def test_partition_keys_are_opt_in_with_one_for_each_window(project, run):
     text = 'dag = factory(operator_args={"partition_keys": True}).stateless(ID, schedule="@daily")'
     project.define('t = model("t", "0 */12 * * *")', text)
@@ -261,3 +301,56 @@ def test_a_sensor_on_an_outside_upstream_waits_for_the_models_own_window(project
     dw.load(theirs)
     run(day(1) + timedelta(seconds=1))
     assert dw.loaded() == [day(0)]
+
+
+IN_A_CONTAINER = """
+import sys
+
+def make_task(model, env, args):
+    command = f"cd {Path.cwd()} && {sys.executable} -m bollhav run --folder {FOLDER}"
+    return BashOperator(bash_command=command, env=env, append_env=True, **args) if "a" in model.tags else None
+
+dag = factory(make_task=make_task).stateless(ID, schedule="@daily")
+"""
+
+
+@pytest.mark.parametrize("dag", [DAILY, IN_A_CONTAINER], ids=["usual", "made"])
+def test_a_manual_run_into_an_empty_sandbox_gives_a_daily_reader_a_whole_day_of_its_input(project, run, dw, dag):
+    project.define('a = model("a", "@hourly"); b = model("b", **sum_of("a"))', dag)
+    run(schema_suffix="x")
+    [(at, hours_read)] = dw.sql("SELECT at, n FROM s_x.b")
+    assert (hours_read, dw.loaded("a", "s_x")[0], dw.schemas()) == (24, at, {"s_x"})
+
+
+def test_a_dated_manual_run_loads_what_its_readers_need_and_nothing_later(project, run, dw):
+    models = """
+    a = model("a", "@hourly")
+    b = model("b", **sum_of("a"))
+    c = model("c", None, query_builder="SELECT max(at) AS at, sum(n)::int AS n FROM s.b", upstream=[Source("s.b")])
+    """
+    project.define(models, 'dag = factory().stateless(ID, schedule="@hourly")')
+    run(day(2), tags="[a|b]")
+    assert (dw.loaded("a"), dw.sql("SELECT at, n FROM s.b")) == (hours(24, 48), [(day(1), 24)])
+    run(day(3))
+    assert (dw.loaded("a"), dw.sql("SELECT at, n FROM s.c")) == (hours(0, 72), [(day(2), 72)])
+
+
+def test_a_scheduled_run_loads_the_periods_that_got_no_run(project, run_as_scheduled, dw):
+    project.define('a = model("a"); b = model("b", **sum_of("a", C.THROUGH)); c = model("c", "@hourly")', DAILY)
+    run_as_scheduled(day(3))
+    assert dw.sql("SELECT at, n FROM s.b ORDER BY at") == [(day(number), number + 1) for number in range(3)]
+    assert dw.loaded("c") == hours(0, 72)
+
+
+def test_a_red_task_answers_for_its_own_period_and_later_runs_go_on(project, run_as_scheduled, dw):
+    models = 'a = model("a", read=failing_on(day(0))); b = model("b", **sum_of("a", C.THROUGH))'
+    patience = '{"earlier_runs_patience": timedelta(0)}'
+    project.define(models, f'dag = factory(operator_args={patience}).stateless(ID, schedule="@daily")')
+    run_as_scheduled(day(1), ends="failed")
+    assert run_as_scheduled(day(3), ends="failed").states == {"s.a": "success", "s.b": "failed"}
+    assert dw.loaded("a") == [day(1), day(2)]
+
+    # Once the ledger has the window, the red task holds nobody back.
+    dw.load(model("a"), until=day(1), state_disabled=True)
+    run_as_scheduled(day(4))
+    assert dw.sql("SELECT at, n FROM s.b") == [(day(3), 4)]

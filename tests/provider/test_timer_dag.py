@@ -76,7 +76,7 @@ def test_a_dry_run_reads_state_and_writes_nothing(project, run, dw):
     project.define("t = model(end=day(3))", TIMER)
     run(until="2024-01-02")
     outcome = run(dry_run=True)
-    assert (outcome.report("worker_1")["applied"], outcome.events, dw.loaded()) == (2, [], [day(0)])
+    assert (outcome.report("worker_1")["would_apply"], outcome.events, dw.loaded()) == (2, [], [day(0)])
 
 
 def test_a_bulldozer_from_the_form_happens_once_for_all_workers(project, run, dw):
@@ -92,7 +92,7 @@ def test_the_form_resets_windows_and_their_readers_once_for_a_run(project, run, 
     run()
     (project.folder / "armed").touch()
     reset = {"reset": True, "downstream": True, "tags": "[a]", "since": "2024-01-02", "until": "2024-01-04"}
-    run(dry_run=True, **reset)
+    assert run(dry_run=True, **reset).report("worker_1")["would_apply"] == 6
     assert set(dw.state("a")) == {"applied"}
 
     outcome = run(**reset)
@@ -111,3 +111,20 @@ def test_a_state_connection_that_is_down_is_an_error_and_never_a_stateless_run(p
     project.define("t = model(end=day(1))", 'dag = factory(state_conn_id="missing").timer(ID, schedule=None)')
     assert "no connection 'missing'" in run(ends="failed").report("worker_1")["models"][0]["errors"][0]
     assert not dw.schemas()
+
+
+def test_a_broken_model_file_turns_the_tick_red_and_holds_only_what_may_depend_on_it(project, run, dw, task_log):
+    models = """
+    free = model("free", end=day(2))
+    gated = model("gated", end=day(2), upstream=[on("broken")])
+    ungated = model("ungated", end=day(2), upstream=[Source("broken")])
+    further = model("further", end=day(2), upstream=[Source("s.ungated")])
+    """
+    project.write(models, "dag = factory(operator_args=RETRY).timer(ID, schedule=None)")
+    (project.folder / "broken.py").write_text("def read(:\n")
+    outcome = run(ends="failed")
+    assert (units(outcome), outcome.tasks["worker_1"].try_number) == ({"dw.s.free": 2}, 1)
+    assert "broken.py, line 1: SyntaxError" in task_log[0]
+
+    (project.folder / "broken.py").write_text('from .models import *\nbroken = model("broken", end=day(2))\n')
+    assert units(run()) == dict.fromkeys(["dw.s.broken", "dw.s.gated", "dw.s.ungated", "dw.s.further"], 2)

@@ -38,7 +38,7 @@ async def until(condition):
 
 async def settled(dw):
     """Both connections are open, and the first look is over."""
-    await until(lambda: dw.sql(f"SELECT count(*) {OURS} AND state = 'idle' AND query <> ''") == [(2,)])
+    await until(lambda: dw.sql(f"SELECT count(*) {OURS} AND state = 'idle' AND query !~ '^$|pg_settings'") == [(2,)])
     await asyncio.sleep(0.3)
 
 
@@ -72,6 +72,21 @@ def test_a_commit_while_the_connections_were_dropped_is_not_missed(dw):
         await settled(dw)
         dw.load(model(), now=day(2))
         assert await within_reason(second) == {"failed": ""}
+
+    asyncio.run(scenario())
+
+
+def test_sensors_wait_on_while_the_secrets_backend_is_down_during_a_reconnect(airflow_database, dw, monkeypatch):
+    async def scenario():
+        sensor = waiting(days(0, 1)[0], poll=0.2)
+        await settled(dw)
+        monkeypatch.delenv("AIRFLOW_CONN_DW")
+        dw.sql(f"SELECT pg_terminate_backend(pid, 5000) {OURS}")
+        await asyncio.sleep(2)
+        assert not sensor.done()
+        monkeypatch.setenv("AIRFLOW_CONN_DW", dw.dsn)
+        dw.load(model())
+        assert await within_reason(sensor) == {"failed": ""}
 
     asyncio.run(scenario())
 
