@@ -1,14 +1,19 @@
 """Every use of an Airflow name that is private, or that only some of the supported versions have."""
 
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
 
 import airflow
 from airflow.sdk import Context, Variable
 from airflow.timetables import interval
+from asgiref.sync import sync_to_async
 
 from bollhav.api import digest
 from bollhav.errors import DefinitionError
+
+T = TypeVar("T")
 
 DataIntervalTimetable = interval._DataIntervalTimetable
 
@@ -42,6 +47,14 @@ class _InVariables:
 
     def delete(self, key: str) -> None:
         Variable.delete(f"{key}_{self._ending}")
+
+
+async def in_a_thread(function: Callable[..., T], *arguments: Any, executor: ThreadPoolExecutor | None = None) -> T:
+    """Runs a trigger's blocking function, where that talks to Airflow, if only to mask a password.
+
+    From any other kind of thread, Airflow 3.2 would talk on a second event loop, and its triggerer dies of that.
+    """
+    return await sync_to_async(function, thread_sensitive=False, executor=executor)(*arguments)
 
 
 def dag_run(dag_id: str, run_id: str) -> Any:

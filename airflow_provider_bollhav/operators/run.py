@@ -272,9 +272,9 @@ class _TaskLog(Observer):
     checkpoint: Callable[[], None]
 
     def model_started(self, report: ModelReport, units: int) -> None:
-        self._checkpoint_at = time.monotonic() + _CHECKPOINT_SECONDS
         if units:
             self.checkpoint()
+        self._checkpoint_at = time.monotonic() + _CHECKPOINT_SECONDS
 
     def unit_finished(self, report: ModelReport, unit: TZInterval) -> None:
         if time.monotonic() > self._checkpoint_at:

@@ -40,7 +40,7 @@ class EarlierRunsTrigger(BaseTrigger):
         started = unstuck_at = busy_at = time.monotonic()
         idle_limit = min(_FIRST_IDLE_SECONDS * 2**self.waits, _LONGEST_IDLE_SECONDS)
         while True:
-            states, stuck = await asyncio.to_thread(self._look)
+            states, stuck = await compat.in_a_thread(self._look)
             now = time.monotonic()
             if not stuck:
                 unstuck_at = now

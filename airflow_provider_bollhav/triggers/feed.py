@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 import psycopg
 from airflow.sdk import BaseHook
 
+from airflow_provider_bollhav import compat
 from airflow_provider_bollhav.hooks.state import BollhavStateHook
 from bollhav.api import printable
 from bollhav.state.table import CHANNEL
@@ -89,7 +90,7 @@ class _Line:
         while True:
             try:
                 if self._conn is None or self._conn.closed:
-                    await loop.run_in_executor(self._thread, self._open, await self._look_up())
+                    await compat.in_a_thread(self._open, await self._look_up(), executor=self._thread)
                 return await loop.run_in_executor(self._thread, function, self._conn, *arguments)
             except psycopg.Error as error:
                 if not (isinstance(error, psycopg.OperationalError) or (self._conn and self._conn.closed)):

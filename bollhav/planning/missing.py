@@ -31,8 +31,10 @@ def needed_since(
     if own[0].options.backfill:
         return None  # the user has said which windows
     names = {run.model.name for run in own}
-    readers = reachable(names, project.downstreams) & in_the_run
-    runs, options = _planned_like(own[0], project, names | readers), own[0].options
+    options = own[0].options
+    # Naming each reader could pass the longest tag expression that is allowed.
+    tags = "".join(f"{literal(name)[:-1]}+]" for name in sorted(names)) if in_the_run else options.tags
+    runs = _planned_like(own[0], project, tags, names | in_the_run)
     graph = runs[0].graph
     assert graph
     if owed_since and options.data_interval:
@@ -43,9 +45,9 @@ def needed_since(
     share_out_needs(runs, graph)
     starts = []
     for run in runs:
-        end, needs = own_end(run), run.for_readers - Spans([run.stateless_scope()])
-        if run.model.name in names and end and needs.hull and needs.hull.start < end:
-            starts.append(needs.hull.start)
+        needs = (run.for_readers - Spans([run.stateless_scope()])).hull if run.model.name in names else None
+        if needs and (end := own_end(run)) and needs.start < end:
+            starts.append(needs.start)
     return min(starts, default=None)
 
 
@@ -55,10 +57,14 @@ def runs_before(project: Graph, own: Sequence[ModelRun], in_the_run: Set[str]) -
     inputs = (reachable(names, project.upstreams) & in_the_run) - names
     if not inputs:
         return []
-    needed = needed_since(project, _planned_like(own[0], project, inputs), in_the_run, None)
-    return _planned_like(own[0], project, inputs, fill_since=needed)
+    tags = "".join(f"[+{literal(name)[1:]}" for name in sorted(names))
+    needed = needed_since(project, _planned_like(own[0], project, tags, inputs), in_the_run, None)
+    return _planned_like(own[0], project, tags, inputs, fill_since=needed)
 
 
-def _planned_like(run: ModelRun, project: Graph, names: Set[str], fill_since: datetime | None = None) -> list[ModelRun]:
-    options = replace(run.options, tags="".join(map(literal, sorted(names))), fill_since=fill_since)
-    return plan_runs(project.models.values(), options, run.now)
+def _planned_like(
+    run: ModelRun, project: Graph, tags: str | None, among: Set[str], fill_since: datetime | None = None
+) -> list[ModelRun]:
+    """Plans the models that `tags` selects `among` these, with the run's options and its time."""
+    runs = plan_runs(project.models.values(), replace(run.options, tags=tags, fill_since=fill_since), run.now)
+    return [it for it in runs if it.model.name in among]
