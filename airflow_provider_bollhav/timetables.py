@@ -36,9 +36,12 @@ class _SteppingOver(compat.DataIntervalTimetable):
     ) -> DagRunInfo | None:
         if self.end_date:
             restriction = restriction._replace(latest=min(self.end_date, restriction.latest or self.end_date))
-        return super().next_dagrun_info(
-            last_automated_data_interval=last_automated_data_interval, restriction=restriction
-        )
+        last = last_automated_data_interval
+        info = super().next_dagrun_info(last_automated_data_interval=last, restriction=restriction)
+        if last and info and info.data_interval and info.data_interval.start <= last.start:
+            # After a change to a coarser schedule, Airflow 3.2 proposes for ever a date that a run already has.
+            return super().next_dagrun_info(last_automated_data_interval=info.data_interval, restriction=restriction)
+        return info
 
     def run_info_from_dag_run(self, *, dag_run: "DagRun") -> DagRunInfo:
         """Takes a manual run for the period that starts on its date. The run after it loads what is missing."""

@@ -285,3 +285,13 @@ def test_a_dag_file_among_the_models_is_refused_in_one_line(project, text):
     (project.folder / "stray.py").write_text(text)
     with pytest.raises(DefinitionError, match=r"^\S+stray.py defines a DAG or runs models, .* move it out$"):
         project.parse()
+
+
+def test_after_a_change_to_a_coarser_schedule_the_next_run_has_a_date_of_its_own(project):
+    import pendulum
+    from airflow.timetables.base import DataInterval, TimeRestriction
+
+    timetable = project.define(CHAIN, DAILY).timetable
+    last = DataInterval(pendulum.instance(day(0, 6)), pendulum.instance(day(0, 12)))
+    info = timetable.next_dagrun_info(last_automated_data_interval=last, restriction=TimeRestriction(None, None, True))
+    assert tuple(info.data_interval) == (day(1), day(2))
