@@ -13,7 +13,7 @@ from tests.kit import day, days, failing_on, on
 
 
 def entries(db):
-    return db.sql("SELECT COUNT(*) FROM s.z_bollhav_ledger")[0][0]
+    return db.sql("SELECT COUNT(*) FROM s.z_bollhav_ledger WHERE kind <> 'changed'")[0][0]
 
 
 def test_a_stateless_retry_appends_only_what_is_missing(db):

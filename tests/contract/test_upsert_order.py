@@ -156,9 +156,8 @@ def test_later_windows_that_are_not_on_record_are_loaded_again(hybrid, stateful)
 
 
 def test_rows_from_before_the_ledger_are_not_replaced_in_silence(db):
-    db.prepare(
-        "CREATE TABLE s.t (id INT PRIMARY KEY, status NCHAR VARYING(9))", "INSERT INTO s.t VALUES (1, 'shipped')"
-    )
+    create = f"CREATE TABLE s.t (id INT PRIMARY KEY, status {db.type('text')}(9))"
+    db.prepare(create, "INSERT INTO s.t VALUES (1, 'shipped')")
     [note] = land(db, orders(db), 0).notes
     assert "load 2024-01-02 00:00+00:00 → 2024-01-04 00:00+00:00 again" in note
 
