@@ -86,9 +86,10 @@ class PostgresBackend(Backend):
             yield
         finally:
             if self.conn.info.transaction_status is TransactionStatus.IDLE:
-                while self._temporary:
-                    self.execute(f"DROP TABLE IF EXISTS {self.dialect.table(self._temporary.popitem()[0])}")
-                self.conn.autocommit = was_autocommit
+                with suppress(psycopg.OperationalError):  # a connection that is gone has taken its tables with it
+                    while self._temporary:
+                        self.execute(f"DROP TABLE IF EXISTS {self.dialect.table(self._temporary.popitem()[0])}")
+                    self.conn.autocommit = was_autocommit
 
     def execute(self, sql: str) -> int:
         return self._cursor.execute(sql.encode(self.conn.info.encoding), prepare=False).rowcount

@@ -13,6 +13,7 @@ import pytest
 from bollhav import api
 from bollhav.engine.bodies import body_for
 from bollhav.engine.runner import run_model
+from bollhav.engine.session import Session
 from bollhav.model import (
     BollhavError,
     Curfew,
@@ -23,7 +24,7 @@ from bollhav.model import (
     WriteMode,
     model_lifecycle,
 )
-from bollhav.postgres import PostgresColumn, PostgresType
+from bollhav.postgres import PostgresColumn, PostgresStaging, PostgresType
 from tests.integration.test_decorators import execute, planned
 from tests.integration.test_decorators import run_model as pipeline
 from tests.kit import BEGIN, UNPARTITIONED, Warehouse, day, days, failing_on, model, on, one_row
@@ -430,3 +431,16 @@ def test_a_table_that_has_lost_its_ledger_is_not_appended_to_again(dw, chunk, ta
     dw.load(appends, mark_applied=True)
     dw.load(appends)
     assert dw.loaded() == before
+
+
+def test_a_connection_that_is_lost_after_a_models_last_window_does_not_stop_the_run(dw, monkeypatch):
+    close = Session.close
+
+    def close_and_be_cut_off(self):
+        close(self)
+        dw.sql(f"SELECT pg_terminate_backend({self.committer.data.conn.info.backend_pid}, 5000)")
+
+    monkeypatch.setattr(Session, "close", close_and_be_cut_off)
+    staged = {"staging": PostgresStaging()}
+    dw.load(model("a", target=staged), model("b", target=staged))
+    assert dw.loaded("a") == dw.loaded("b") == first(3)
