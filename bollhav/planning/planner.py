@@ -66,7 +66,7 @@ def plan_runs(models: Iterable[Model], options: RunOptions, now: datetime | None
     for run in runs:
         if graph.upstreams[run.model.name]:
             run.ready = ready
-            if run.wants_state and not interval:
+            if not interval:
                 run.inputs_reach = by_the_gates.of(run.model)
         if interval and run.model.chunking:
             _set_due_window(run, ready(run.model, interval.start), ready(run.model, interval.end))
@@ -102,7 +102,7 @@ def share_out_needs(runs: Sequence[ModelRun], graph: Graph) -> None:
         for read in sorted(reads, key=lambda it: not it.on_itself):
             source = by_name.get(read.upstream)
             if source and source.calendar:
-                extent = Extent(True, source.calendar.begin, source.calendar.horizon)
+                extent = Extent(True, source.calendar.begin, source.horizon)
                 needs = (needed(read, span, extent) for span in spans)
                 source.for_readers |= source.calendar.within(it for it in needs if it and it != ALL_TIME)
             if read.on_itself:

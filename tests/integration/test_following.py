@@ -478,3 +478,9 @@ def test_a_query_that_reads_its_own_table_goes_in_order_without_saying_so(dw):
     dw.reset("raw", since=day(0), until=day(1))
     dw.load(model("raw", read=giving(10)), balance)
     assert numbers(dw, "balance") == [10, 11, 12]
+
+
+def test_a_stateless_whole_table_asks_for_no_window_that_cannot_be_loaded_yet(dw):
+    models = model("raw"), summing("mart", "raw", "0 */12 * * *"), total("all", "mart")
+    dw.load(*models, now=day(2, 13), state_disabled=True)
+    assert numbers(dw, "all") == [2]
