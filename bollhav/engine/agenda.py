@@ -150,7 +150,11 @@ class Agenda:
             return self._required
         stale = calendar.within(ledger.contents.stale)
         if run.options.backfill or run.redoes(site.stateful):
-            stale &= Spans(calendar.widen(with_twins(run.model, span)) for span in scope)
+            bounds = Spans(calendar.widen(with_twins(run.model, span)) for span in scope)
+            if self.inputs.in_order and not site.stateful and bounds.hull:
+                # Its windows need all the earlier ones, and nothing would remember them while they wait.
+                bounds |= [TZInterval(ALL_TIME.start, bounds.hull.end)]
+            stale &= bounds
         return self._required | stale
 
     def _mark_applied(self, scope: Spans) -> None:

@@ -484,3 +484,13 @@ def test_a_stateless_whole_table_asks_for_no_window_that_cannot_be_loaded_yet(dw
     models = model("raw"), summing("mart", "raw", "0 */12 * * *"), total("all", "mart")
     dw.load(*models, now=day(2, 13), state_disabled=True)
     assert numbers(dw, "all") == [2]
+
+
+def test_a_stateless_backfill_of_a_balance_first_loads_the_earlier_windows_that_are_owed_again(dw):
+    query = "SELECT {{ since }} AS at, sum(n) + coalesce((SELECT max(n) FROM s.balance WHERE at < {{ since }}), 0) AS n"
+    query += f" FROM s.raw WHERE {IN_WINDOW}"
+    balance = model("balance", query_builder=query, upstream=[on("raw")], target=REPLACES, state=None)
+    dw.load(model("raw", state=None), balance, since=day(0), until=day(2))
+    dw.load(model("raw", state=None, target=REPLACES, read=giving(10)), since=day(0), until=day(3))
+    dw.load(model("raw", state=None, target=REPLACES), balance, tags="[balance]", since=day(2), until=day(3))
+    assert numbers(dw, "balance") == [10, 20, 30]
