@@ -69,7 +69,9 @@ class Subscription:
         self._woken.clear()
         self.hear(set(self._heard))
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._woken.wait(), timeout)
+            # Python 3.11's `wait_for` swallows a cancellation that comes together with the wake-up.
+            async with asyncio.timeout(timeout):
+                await self._woken.wait()
 
     def hear(self, names: set[str | None]) -> None:
         self._heard |= names

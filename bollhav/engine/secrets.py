@@ -39,8 +39,12 @@ def printable(text: str) -> str:
 
 
 def _masked(text: str) -> str:
-    for password in sorted(_passwords, key=len, reverse=True):
-        text = text.replace(password, "***")
-    for secret in _SECRETS:
-        text = secret.sub(r"\1***", text)
-    return text
+    # All are found before any is masked: a password may be the very word that announces another secret.
+    places = [(match.end(1), match.end()) for secret in _SECRETS for match in secret.finditer(text)]
+    places += [match.span() for password in _passwords for match in re.finditer(re.escape(password), text)]
+    pieces, done = [], 0
+    for start, end in sorted(places):
+        if start >= done:
+            pieces += [text[done:start], "***"]
+        done = max(done, end)
+    return "".join([*pieces, text[done:]])

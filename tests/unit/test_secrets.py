@@ -2,7 +2,18 @@
 
 import pytest
 
+from bollhav.engine import secrets
 from bollhav.engine.secrets import printable
+
+
+@pytest.fixture(autouse=True)
+def no_password_is_known(monkeypatch):
+    monkeypatch.setattr(secrets, "_passwords", set())
+
+
+def test_a_password_that_is_also_a_secrets_name_uncovers_nothing():
+    secrets.remember("secret")
+    assert printable("client_secret=s3cr3t") == "client_***=***"
 
 
 @pytest.mark.parametrize(
