@@ -21,7 +21,15 @@ from bollhav.engine.sources import CLOCK_PATIENCE, unsettled
 from bollhav.engine.trust import settle_disagreement
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
 from bollhav.planning.gates import blocked_reason
-from bollhav.planning.owed import Progress, Row, Status, in_running_order, query_digest, refuse_another_grid
+from bollhav.planning.owed import (
+    NOT_IN_FLIGHT,
+    Progress,
+    Row,
+    Status,
+    in_running_order,
+    query_digest,
+    refuse_another_grid,
+)
 from bollhav.planning.run import ModelRun
 from bollhav.planning.scope import scope_of
 from bollhav.planning.windows import with_twins
@@ -33,8 +41,6 @@ from bollhav.writing.tables import describe_target
 
 if TYPE_CHECKING:
     from bollhav.state.schedule import Schedule
-
-_IDLE = (Status.PENDING, Status.BLOCKED, Status.ERROR)
 
 
 class Agenda:
@@ -205,7 +211,7 @@ class Agenda:
 
         rows, unread = open_rows()
         # A running row is left to its claim, since its worker may be just about to mark it.
-        statuses = (*_IDLE, Status.RUNNING) if run.options.mark_applied else _IDLE
+        statuses = (*NOT_IN_FLIGHT, Status.RUNNING) if run.options.mark_applied else NOT_IN_FLIGHT
         if any(row.status in statuses and self.ledger.contents.current.covers(row.window) for row in rows):
             marked = sum(table.mark_applied(it, run.run_id, statuses) for it in self.ledger.read().current & wanted)
             self.outcomes.append(Outcome(Fate.MARKED, unlisted=marked))

@@ -29,6 +29,9 @@ class Status(Enum):
     ERROR = "error"
 
 
+NOT_IN_FLIGHT = (Status.PENDING, Status.BLOCKED, Status.ERROR)  # owed, and with no worker on it
+
+
 class Row(NamedTuple):
     window: TZInterval
     status: Status

@@ -11,14 +11,13 @@ from typing import NamedTuple
 
 from bollhav.definition.dialect import TableName, digest
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
-from bollhav.planning.owed import Changes, Progress, Row, Status, changes_for, cut_anew
+from bollhav.planning.owed import NOT_IN_FLIGHT, Changes, Progress, Row, Status, changes_for, cut_anew
 from bollhav.planning.run import ModelRun
 from bollhav.planning.snapshots import is_snapshot
 from bollhav.state.library import Entry, describe, state_table_name
 from bollhav.state.store import StateStore
 from bollhav.state.table import OPEN, ROWS_ARE_GONE, StateTable, Survey
 
-_NOT_IN_FLIGHT = (Status.PENDING, Status.BLOCKED, Status.ERROR)
 _SHORT_BACKLOG = 24  # blocked rows that are looked at on every tick; more are read only if their gates may be open
 
 
@@ -141,7 +140,7 @@ class Schedule:
                 table.reopen(span, run.run_id, Status)  # running ones too, whose workers then roll back
         if changes.recut:
             table.run("lock_open")
-            rows = table.rows(_NOT_IN_FLIGHT)
+            rows = table.rows(NOT_IN_FLIGHT)
             settled = table.coverage(Status.APPLIED, Status.RUNNING) if survey.disturbed else Spans()
             have, want = {row.window for row in rows}, cut_anew(run, wanted, rows, settled)
             if have != want:
