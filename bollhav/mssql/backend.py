@@ -194,11 +194,20 @@ class MssqlBackend(Backend):
         self._refresh_dependants(table)  # views outlive a table that was dropped
 
     def add_column(self, table: TableName, column: Column) -> None:
+        self._refuse_unseen_dependants(table)
         super().add_column(table, column)
         self._refresh_dependants(table)
 
+    def drop_table(self, table: TableName) -> None:
+        self._refuse_unseen_dependants(table)
+        super().drop_table(table)
+
     def _can_index(self, column: Column) -> bool:
         return column.can_be_key and self.dialect.key_problem(column.key_bytes, is_primary=True) is None
+
+    def _refuse_unseen_dependants(self, table: TableName) -> None:
+        if not self.server.is_babelfish:
+            views.refuse_unseen_dependants(self.run, table)
 
     def _refresh_dependants(self, table: TableName) -> None:
         if not self.server.is_babelfish:  # there a view is bound to its columns, as in Postgres
@@ -217,6 +226,8 @@ class MssqlBackend(Backend):
         columns_before = self.rows(catalog.columns_sql(view))
         self.execute(f"CREATE OR ALTER {definition}")
         if self.rows(catalog.columns_sql(view)) != columns_before:
+            if columns_before:
+                self._refuse_unseen_dependants(view)
             self._refresh_dependants(view)
 
     def dependants_outside(self, schemas: Sequence[str]) -> list[str]:

@@ -5,11 +5,22 @@ such a view shows one column's data under another's name.
 """
 
 from bollhav.definition.dialect import DIALECTS, Database, TableName
+from bollhav.errors import TargetError
 from bollhav.mssql.catalog import Run
 from bollhav.mssql.errors import ServerError
 
 _TSQL = DIALECTS[Database.MSSQL]
 _DEEPEST = 32  # views nest no deeper
+
+
+def refuse_unseen_dependants(run: Run, table: TableName) -> None:
+    """Refuses to change a table's columns where the login may not see every view that would have to be refreshed."""
+    [[(sees_all,)]] = run("SELECT HAS_PERMS_BY_NAME(QUOTENAME(DB_NAME()), 'DATABASE', 'VIEW DEFINITION')")
+    if not sees_all:
+        raise TargetError(
+            f"the columns of {table} cannot be changed, since a view that this login cannot see could then show the "
+            "wrong ones; GRANT VIEW DEFINITION on the database to it"
+        )
 
 
 def refresh_dependants(run: Run, table: TableName) -> None:

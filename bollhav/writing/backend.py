@@ -292,6 +292,10 @@ class Backend(ABC):
     def create_stage(self, stage: TableName, columns: Sequence[LiveColumn], staging: Staging | None) -> TableName:
         """An empty table of these columns, all nullable, and ARRIVAL. Returns the name that it really has."""
 
+    def drop_table(self, table: TableName) -> None:
+        """Drops a model's table, which is about to be made again."""
+        self.execute(f"DROP TABLE {self.dialect.table(table)}")
+
     def drop_stage(self, stage: TableName, rows: int) -> None:
         self.execute(f"DROP TABLE {self.dialect.table(stage)}")
 

@@ -122,7 +122,7 @@ class Destination:
     def empty(self) -> None:
         """Takes out every row. DELETE lets readers go on seeing the old ones; the other ways make them wait."""
         if self.target.recreate_table:
-            self.backend.execute(f"DROP TABLE {self.quoted}")
+            self.backend.drop_table(self.table)
             create_table(self.backend, self.target)
         elif self._known and self.target.truncate_table:
             self.backend.hide_changes(self.table)

@@ -72,6 +72,7 @@ class Recorder(Driver):
             self.created.add(is_ledger)
         answers = {
             "@@VERSION": [[(self.version, False, 130)]],
+            "HAS_PERMS_BY_NAME": [[(1,)]],
             "SELECT @@TRANCOUNT": [[(0,)]],
             "dm_sql_referencing": [[] if "reader" in sql else [(NAME, "reader", 1)]],
             "sys.views": [[(0, 1, 0)], CATALOG_ROWS, [("key", 2)], []] if is_ledger in self.created else [],
