@@ -14,7 +14,7 @@ from typing import Any
 
 import psycopg
 
-from benchmarks.environments import NO_TELEMETRY, OURS, python_of
+from benchmarks.environments import NO_TELEMETRY, OURS, ROOT, python_of
 from harness.postgres import ThrowawayPostgres
 
 PROGRAMS = Path(__file__).parent / "programs"
@@ -133,4 +133,6 @@ class Rig:
         folder = Path(tempfile.mkdtemp(dir=self.scratch))
         shutil.copytree(PROGRAMS / name, folder, dirs_exist_ok=True)
         env = {"PATH": os.environ["PATH"], "HOME": str(folder), "TARGET_DSN": dsn, "BENCH": json.dumps(settings)}
+        if contender == OURS:
+            env["PYTHONPATH"] = str(ROOT)  # this checkout, whichever one is installed
         return Program(python_of(contender), folder, env | NO_TELEMETRY)
