@@ -14,12 +14,11 @@ import pyarrow.csv as arrow_csv
 
 from bollhav.errors import DataError
 from bollhav.files.cells import CellReader
-from bollhav.files.layout import BLOCK_ROWS, FileLayout, find_column, fold
+from bollhav.files.layout import BLOCK_ROWS, HEADER_WITHIN_ROWS, FileLayout, find_column, fold
 from bollhav.values.canonical import TEXT
 from bollhav.values.types import LiveColumn
 
 _SEPARATORS = ",;\t|"
-_HEADER_WITHIN = 50  # rows
 _BLOCK_BYTES = 4 * 2**20  # also the longest row that is sure to be read
 
 
@@ -80,7 +79,8 @@ def _find_header(layout: FileLayout, columns: Sequence[LiveColumn]) -> _Header:
     wanted = {fold(column.name) for column in columns}
     best, best_score = None, (-1, 0)
     for separator in dict.fromkeys([layout.separator] if layout.separator else usual + _SEPARATORS):
-        for _, line, row in islice(_records(layout, layout.remove_top_rows, delimiter=separator), _HEADER_WITHIN):
+        records = _records(layout, layout.remove_top_rows, delimiter=separator)
+        for _, line, row in islice(records, HEADER_WITHIN_ROWS):
             found = len(wanted.intersection(map(fold, row)))
             if (score := (found, len(row) if found else 0)) > best_score:
                 best, best_score = _Header(separator, line, row), score

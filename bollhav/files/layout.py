@@ -11,6 +11,7 @@ from typing import TextIO
 from bollhav.errors import DataError, did_you_mean
 
 BLOCK_ROWS = 50_000
+HEADER_WITHIN_ROWS = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +22,7 @@ class FileLayout:
     remove_top_rows: int
     dateformat: str | None
     decimal: str | None
+    sheet: str | None
 
     def open_text(self) -> TextIO:
         return self.path.open(encoding=self.encoding, newline="")
@@ -44,6 +46,16 @@ def find_column(wanted: str, names: Sequence[str], where: str) -> int:
     if len(positions) > 1:
         raise DataError(f"{where} has {len(positions)} columns named {wanted!r}; rename all but one")
     if not positions:
-        hint = did_you_mean(wanted, names) or f" (it has {', '.join(repr(name[:40]) for name in names[:20]) or 'none'})"
+        hint = did_you_mean(wanted, names) or f" (it has {list_names(names)})"
         raise DataError(f"{where} has no column {wanted!r}{hint}")
     return positions[0]
+
+
+def list_names(names: Sequence[str]) -> str:
+    """Returns the first few names, quoted, for a message."""
+    return ", ".join(repr(name[:40]) for name in names[:20]) or "none"
+
+
+def numbered_place(unit: str, numbers: Sequence[int], index: int) -> str:
+    """Names the place in the file of a block's row, such as "line 7"."""
+    return f"{unit} {numbers[index]}"

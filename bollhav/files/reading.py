@@ -7,20 +7,18 @@ from pathlib import Path
 import pyarrow as pa
 
 from bollhav.errors import DataError, DefinitionError
+from bollhav.files.compressed import unpacked
 from bollhav.files.delimited import read_delimited
+from bollhav.files.excel import read_excel
+from bollhav.files.json_array import is_json_array, read_json_array
 from bollhav.files.json_lines import read_json_lines
 from bollhav.files.layout import FileLayout
 from bollhav.files.parquet import read_parquet
 from bollhav.values.types import LiveColumn
 
-_READERS = {
-    ".parquet": read_parquet,
-    ".pq": read_parquet,
-    ".jsonl": read_json_lines,
-    ".ndjson": read_json_lines,
-    ".json": read_json_lines,
-}
-_NOT_READ = (".xlsx", ".xlsm", ".xls", ".ods", ".zip", ".gz", ".bz2", ".xz", ".zst")
+_WORKBOOKS = (".xlsx", ".xlsm")
+_OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
+_OTHER_ARCHIVES = (".tar", ".tgz", ".7z", ".rar")
 
 
 def read_file(
@@ -33,17 +31,19 @@ def read_file(
     dateformat: str | None,
     decimal: str | None,
     size: int,
+    sheet: str | None = None,
 ) -> Iterator[pa.Table]:
     """Frames of up to `size` rows for `conform`, which applies the model's zone. The suffix names the format."""
-    suffix = path.suffix.lower()
-    if suffix in _NOT_READ:
-        raise DataError(f"{path}: {suffix} files are not read; save it as CSV, JSON Lines or Parquet")
     _check_options(path, separator, dateformat, decimal)
-    layout = FileLayout(path, _codec(path, encoding), separator, remove_top_rows, dateformat, decimal)
+    codec = _codec(path, encoding)
     try:
-        for block in _READERS.get(suffix, read_delimited)(layout, columns):
-            for start in range(0, block.num_rows, size):
-                yield block.slice(start, size)
+        with unpacked(path) as plain:
+            if sheet is not None and plain.suffix.lower() not in _WORKBOOKS:
+                raise DefinitionError(f"{path}: sheet={sheet!r} is only for an .xlsx or .xlsm workbook")
+            layout = FileLayout(plain, codec, separator, remove_top_rows, dateformat, decimal, sheet)
+            for block in _read_blocks(layout, columns):
+                for start in range(0, block.num_rows, size):
+                    yield block.slice(start, size)
     except UnicodeError as error:
         mend = "give SourceFile the file's encoding, such as encoding='cp1252' or 'utf-16'"
         near = (
@@ -54,6 +54,23 @@ def read_file(
         raise DataError(f"{path}: the text is not {encoding or 'UTF-8'}{near}; {mend}") from None
     except (DataError, OSError, pa.ArrowException) as error:
         raise DataError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def _read_blocks(layout: FileLayout, columns: Sequence[LiveColumn]) -> Iterator[pa.Table]:
+    suffix = layout.path.suffix.lower()
+    if suffix in _OTHER_SPREADSHEETS:
+        raise DataError(f"{suffix} files are not read; save it as .xlsx or CSV")
+    if suffix in _OTHER_ARCHIVES:
+        raise DataError(f"{suffix} archives are not read; unpack it, or compress the one file as .gz or .zip")
+    if suffix in _WORKBOOKS:
+        return read_excel(layout, columns)
+    if suffix in (".parquet", ".pq"):
+        return read_parquet(layout, columns)
+    if suffix == ".json" and is_json_array(layout):
+        return read_json_array(layout, columns)
+    if suffix in (".json", ".jsonl", ".ndjson"):
+        return read_json_lines(layout, columns)
+    return read_delimited(layout, columns)
 
 
 def _codec(path: Path, encoding: str | None) -> str:

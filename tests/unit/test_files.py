@@ -152,7 +152,7 @@ def test_a_doubtful_cell_is_refused_with_its_line_and_mend(read_column, sql, cel
     [
         (None, {}, "No such file"),
         ("", {}, "it is empty"),
-        (PLAIN, {"name": "f.xlsx"}, "save it as CSV"),
+        (PLAIN, {"name": "f.xls"}, "save it as .xlsx or CSV"),
         (PLAIN, {"name": "f.parquet"}, "Parquet"),
         (PLAIN.encode("cp1252"), {}, "not UTF-8 near .*encoding='cp1252'"),
         (PLAIN.replace("amount", "amounts"), {}, r"line 1 has no column 'amount' \(did you mean 'amounts'"),
@@ -168,7 +168,7 @@ def test_a_doubtful_cell_is_refused_with_its_line_and_mend(read_column, sql, cel
         ('\n{"amount": 1}\n{"amount": 0.125}\n', {"name": "f.jsonl"}, "line 3 holds 0.125"),
         ('{"AMOUNT": 1, "Amount": 2}\n', {"name": "f.jsonl"}, "line 1 has 2 columns named 'amount'"),
         ('{"amount": 1}\n{"amo', {"name": "f.jsonl"}, "line 2 is not JSON"),
-        ('[{"amount": 1}]', {"name": "f.json"}, "one whole object on each line"),
+        ('[{"amount": 1}]', {"name": "f.jsonl"}, "one whole object on each line"),
     ],
 )
 def test_a_faulty_file_is_refused(read, content, options, message):
@@ -176,7 +176,9 @@ def test_a_faulty_file_is_refused(read, content, options, message):
         read(content, **options)
 
 
-@pytest.mark.parametrize("option", [{"encoding": "x"}, {"separator": "||"}, {"dateformat": "dd/MM"}, {"decimal": ";"}])
+@pytest.mark.parametrize(
+    "option", [{"encoding": "x"}, {"separator": "||"}, {"dateformat": "dd/MM"}, {"decimal": ";"}, {"sheet": "a"}]
+)
 def test_a_wrong_option_is_a_definition_error(read, option):
     with pytest.raises(DefinitionError, match=f"{next(iter(option))}="):
         read(PLAIN, **option)
