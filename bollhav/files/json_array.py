@@ -68,10 +68,9 @@ class _Cursor:
             raise self.unexpected(repr(character))
         self._position += 1
 
-    def take_object(self) -> dict[str, Any]:
+    def take_object(self) -> Any:
         if self.peek() != "{":
             raise self.unexpected("an object")
-        row: dict[str, Any]
         while True:
             try:
                 row, self._position = DECODER.raw_decode(self._text, self._position)

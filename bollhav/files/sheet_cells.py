@@ -18,6 +18,7 @@ from bollhav.values.objects import convert_objects
 from bollhav.values.types import Kind, LiveColumn
 from bollhav.values.unfit import Refused, Unfit, describe_unfit, map_values, refuse_nulls
 
+_DATES_AND_TIMES = (Kind.DATE, Kind.TIME, Kind.TIMESTAMP, Kind.TIMESTAMPTZ)
 _SIXTEEN_DIGITS = 10**15
 _ROUNDED = "Excel keeps 15 digits of a number, so it may be rounded; format the column as text and fill it again"
 
@@ -55,18 +56,26 @@ def _read_other_cells(column: LiveColumn, cells: Sequence[Any]) -> pa.Array:
 
 
 def _as_object(kind: Kind, cell: Any) -> Any:
+    if type(cell) in (int, float):
+        return _as_number(kind, cell)
+    if isinstance(cell, datetime) and cell.time() == time.min:  # a workbook does not tell a date from its midnight
+        return cell.date()
+    if isinstance(cell, ZeroPadded):
+        number = _as_number(kind, cell.number)
+        return str(cell) if kind is Kind.TEXT else number
     if isinstance(cell, NoValue):
         raise Refused(cell.reason)
-    if isinstance(cell, ZeroPadded):
-        number = _as_object(kind, cell.number)
-        return str(cell) if kind is Kind.TEXT else number
-    if type(cell) in (int, float) and kind is not Kind.FLOAT:
-        if abs(cell) >= _SIXTEEN_DIGITS:
-            raise Refused(_ROUNDED)
-        return int(cell) if cell == int(cell) else cell  # a workbook does not tell 7 from 7.0
-    if isinstance(cell, datetime) and cell.time() == time.min:  # nor a date from its midnight
-        return cell.date()
     return cell
+
+
+def _as_number(kind: Kind, number: float) -> float:
+    if kind is Kind.FLOAT:
+        return number
+    if kind in _DATES_AND_TIMES:
+        raise Refused("that is a plain number; give the cell a date or time format")
+    if abs(number) >= _SIXTEEN_DIGITS:
+        raise Refused(_ROUNDED)
+    return int(number) if number == int(number) else number  # a workbook does not tell 7 from 7.0
 
 
 def _merge(from_text: pa.Array, from_others: pa.Array) -> pa.Array:

@@ -90,7 +90,7 @@ def _has_values(worksheet: Any) -> bool:
 
 def _cell_rows(worksheet: Any) -> Iterator[Any]:
     worksheet.reset_dimensions()  # some programs save a wrong size, at which openpyxl would stop
-    return iter(worksheet.iter_rows())
+    yield from worksheet.iter_rows()
 
 
 def _value(cell: Any) -> Any:

@@ -251,7 +251,7 @@ def test_a_number_shown_with_leading_zeros_keeps_them_as_text(read):
         ("INTEGER", 1.5, "1.5: it is not a whole number"),
         ("INTEGER", date(2026, 4, 3), "2026-04-03"),
         ("FLOAT8", "1.234", "'1.234': that could be decimals or thousands"),
-        ("DATE", 46115, "46115"),
+        ("DATE", 46115, "46115: that is a plain number; give the cell a date or time format"),
         ("DATE", datetime(2026, 4, 3, 12), "2026-04-03 12:00:00: the time of day would be lost"),
     ],
 )
