@@ -30,8 +30,8 @@ def read_excel(layout: FileLayout, columns: Sequence[LiveColumn]) -> Iterator[pa
     cells = SheetCellReader(layout, columns)
     data_rows = _pick_columns(chain(top_rows[header_index + 1 :], rows), header, positions)
     while block := list(islice(data_rows, BLOCK_ROWS)):
-        numbers, picked = zip(*block, strict=True)
-        yield cells.read(list(zip(*picked, strict=True)), partial(numbered_place, "row", numbers))
+        numbers, *picked = zip(*block, strict=True)
+        yield cells.read(picked, partial(numbered_place, "row", numbers))
 
 
 def _filled_rows(layout: FileLayout) -> Iterator[_Row]:
@@ -51,10 +51,14 @@ def _find_header(rows: list[_Row], columns: Sequence[LiveColumn]) -> int:
     return found.index(max(found))
 
 
-def _pick_columns(rows: Iterator[_Row], header: list[Any], positions: list[int]) -> Iterator[_Row]:
+def _pick_columns(rows: Iterator[_Row], header: list[Any], positions: list[int]) -> Iterator[tuple[Any, ...]]:
+    """Yields each row's number followed by its values at `positions`.
+
+    The garbage collector stops watching a flat tuple. A block of lists would make reading much slower.
+    """
     has_several_names = sum(name is not None for name in header) > 1  # else a value may equal the one name
     for number, values in rows:
         values.extend([None] * (len(header) - len(values)))
         if has_several_names and values[: len(header)] == header:
             raise DataError(f"row {number} repeats the header; remove it")
-        yield number, [values[position] for position in positions]
+        yield number, *[values[position] for position in positions]

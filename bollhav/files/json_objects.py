@@ -27,10 +27,9 @@ def read_objects(
     cells = CellReader(layout, columns)
     keys: dict[str, None] = {}
     has_rows = False
-    while block := list(islice(objects, BLOCK_ROWS)):
+    for numbers, rows in _blocks(objects):
         has_rows = True
-        rows = [row for _, row in block]
-        place_of = partial(numbered_place, unit, [number for number, _ in block])
+        place_of = partial(numbered_place, unit, numbers)
         keys.update(dict.fromkeys(chain.from_iterable(rows)))
         others = [key for key in keys if all(key != column.name for column in columns)]
         values = [_as_cells(column, _values(column.name, others, rows, place_of)) for column in columns]
@@ -38,6 +37,18 @@ def read_objects(
     for column in columns:
         if has_rows and not positions_of(column.name, list(keys)):
             find_column(column.name, list(keys), "the file")
+
+
+def _blocks(objects: Iterator[tuple[int, dict[str, Any]]]) -> Iterator[tuple[list[int], list[dict[str, Any]]]]:
+    """Yields the numbers and the objects of each block apart. A list of pairs would keep the garbage collector busy."""
+    while True:
+        numbers, rows = [], []
+        for number, row in islice(objects, BLOCK_ROWS):
+            numbers.append(number)
+            rows.append(row)
+        if not rows:
+            return
+        yield numbers, rows
 
 
 def _values(name: str, other_keys: list[str], rows: list[dict[str, Any]], place_of: Callable[[int], str]) -> list[Any]:
