@@ -12,7 +12,7 @@ class DefinitionError(BollhavError, ValueError):
 
 
 class DataError(BollhavError, ValueError):
-    """A unit's rows cannot land as they are."""
+    """A window's rows cannot land as they are."""
 
 
 class TargetError(BollhavError):
@@ -21,6 +21,13 @@ class TargetError(BollhavError):
 
 class StateError(BollhavError):
     """The state store cannot be used, or disagrees with the model."""
+
+
+class NotReady(BollhavError):
+    """Raise it in a body whose source does not have the window yet, as in `raise NotReady("no file for that day")`.
+
+    The window is left blocked with that reason, and the next run tries it again. It is no error.
+    """
 
 
 class ModelLockedError(StateError):

@@ -5,6 +5,7 @@ from bollhav.definition.curfew import Curfew
 from bollhav.definition.dialect import Database
 from bollhav.definition.model import Materialization, Model
 from bollhav.definition.people import Contact, People
+from bollhav.definition.short_forms import define, mirror
 from bollhav.definition.sources import (
     Freshness,
     FreshnessScope,
@@ -20,7 +21,15 @@ from bollhav.definition.tags import Tags
 from bollhav.definition.target import Staging, Target, WriteMode
 from bollhav.definition.timing import Batch, ChunkFix, ChunkFlex, Contract, Rigidity, Temporality, TimeChunking
 from bollhav.engine.decorators import execute_lifecycle, load_models, model_lifecycle
-from bollhav.errors import BollhavError, DataError, DefinitionError, ModelLockedError, StateError, TargetError
+from bollhav.errors import (
+    BollhavError,
+    DataError,
+    DefinitionError,
+    ModelLockedError,
+    NotReady,
+    StateError,
+    TargetError,
+)
 from bollhav.intervals import TZInterval
 from bollhav.planning.planner import match_models
 from bollhav.planning.run import ModelRun
@@ -43,6 +52,7 @@ __all__ = [
     "Model",
     "ModelLockedError",
     "ModelRun",
+    "NotReady",
     "People",
     "Rigidity",
     "Source",
@@ -62,8 +72,10 @@ __all__ = [
     "TimeChunking",
     "UpstreamContract",
     "WriteMode",
+    "define",
     "execute_lifecycle",
     "load_models",
     "match_models",
+    "mirror",
     "model_lifecycle",
 ]

@@ -61,7 +61,7 @@ def _run(dag: Any, label: str, **arguments: Any) -> None:
         raise SystemExit(f"{dag.dag_id} ended as {run.state}")
     reports = [report for ti in run.get_task_instances() if (report := ti.xcom_pull(task_ids=ti.task_id))]
     units, rows = (sum(report[total] for report in reports) for total in ("applied", "rows"))
-    console.print(f"  {label}: {units} units loaded, {rows:,} rows")
+    console.print(f"  {label}: {units} windows loaded, {rows:,} rows")
 
 
 def _counts(dsn: str) -> tuple[int, ...]:

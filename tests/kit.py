@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from pathlib import Path
 
 import psycopg
 
@@ -13,6 +14,8 @@ from bollhav.planning.options import RunOptions
 from bollhav.planning.planner import plan_runs
 from bollhav.postgres import PostgresColumn, PostgresType
 
+# A model with no file counts as just edited, so that a test may go back to an earlier definition at once.
+NOWHERE = (str(Path(__file__).with_name("<a test>")), 1)
 BEGIN = datetime(2024, 1, 1, tzinfo=UTC)
 COLUMNS = (
     PostgresColumn("at", data_type=PostgresType.TIMESTAMPTZ, partition_on=True),
@@ -61,7 +64,7 @@ def model(name="t", chunk="@daily", *, begin=BEGIN, end=None, time=None, target=
         Contract(begin, end),
         batching,
         **keywords,
-    )
+    ).defined_at(NOWHERE)
 
 
 class Warehouse:

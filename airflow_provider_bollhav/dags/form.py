@@ -11,6 +11,7 @@ from bollhav.errors import DefinitionError, did_you_mean
 # The texts have no pattern, since Airflow would answer a slip with the regular expression. The task says what is wrong.
 _SCHEMAS: dict[str, dict[str, Any]] = {
     "state_mode": {"enum": [None, "discover", "bulldozer", "torch"], "values_display": {"null": "each model's own"}},
+    "history": {"enum": [None, "keep", "rebuild"], "values_display": {"null": "decide later"}},
 }
 _SPARE_PRODUCTION = ("dry_run", "schema_suffix")
 _IN_A_BACKFILL = (

@@ -29,12 +29,12 @@ def existing(store: StateStore) -> StateStore:
     return store
 
 
-def selected(store: StateStore, entries: Sequence[Entry], tags: str | None) -> list[Entry]:
+def selected(entries: Sequence[Entry], tags: str | None) -> list[Entry]:
     """The entries that a tag expression matches, by name; with no expression, all."""
     chosen = {entry.name: ["all", *(entry.description.metadata.get("tags") or ())] for entry in entries}
     if tags:
         upstreams: dict[str, list[str]] = {name: [] for name in chosen}
-        for edge in readers.lineage(store, entries).edges:
+        for edge in readers.lineage(None, entries).edges:
             upstreams[edge.downstream].append(edge.upstream)
         chosen = {name: [] for name in select(tags, chosen, upstreams).names}
     return sorted((entry for entry in entries if entry.name in chosen), key=lambda entry: entry.name)

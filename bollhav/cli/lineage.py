@@ -26,7 +26,7 @@ def lineage(args: Namespace) -> None:
     if args.library:
         with open_store(options.schema_suffix) as store:
             entries = store.entries()
-            whole, names = readers.lineage(store, entries), {it.name for it in selected(store, entries, options.tags)}
+            whole, names = readers.lineage(store, entries), {it.name for it in selected(entries, options.tags)}
     else:
         graph = Graph(discover(models_folder(args.folder)))
         whole, names = _from_code(graph), choose(graph, options.tags).names if options.tags else graph.models

@@ -23,7 +23,7 @@ def ls(args: Namespace) -> None:
     rows = [
         (
             model.name + " (disabled)" * (not model.enabled),
-            f"{model.chunking.chunk} {model.tz}" if model.chunking else "one unit",
+            f"{model.chunking.chunk} {model.tz}" if model.chunking else "none",
             writes(model),
             "yes" if model.stateful else "no",
             ", ".join(graph.upstreams[model.name]),

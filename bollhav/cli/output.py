@@ -9,8 +9,8 @@ from contextlib import contextmanager, redirect_stdout
 from contextvars import ContextVar
 from typing import TextIO
 
-from bollhav.engine.secrets import printable
 from bollhav.errors import BollhavError
+from bollhav.masking import printable
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _json_out: ContextVar[TextIO] = ContextVar("json_out")

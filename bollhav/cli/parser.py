@@ -36,7 +36,10 @@ def build_parser() -> ArgumentParser:
 def _add_running(commands: Any) -> None:
     run = _command(commands, "run", "cli.running:run", "load what is owed", OPTIONS, folder=True, asks=True)
     options = [option for option in OPTIONS if option not in _EFFECTS]
-    _command(commands, "plan", "cli.plan:plan", "show what would run, what is blocked and why", options, folder=True)
+    plan = _command(
+        commands, "plan", "cli.plan:plan", "show what has changed, and what would run", options, folder=True
+    )
+    plan.add_argument("--format", choices=("text", "markdown", "json"), help="markdown suits a pull request's comment")
     screen = _command(
         commands, "tui", _SCREEN, "set up a run on a form, and watch it", options, folder=True, data=False
     )
@@ -53,6 +56,7 @@ def _add_looking(commands: Any) -> None:
         commands, "status", "cli.status:status", "show how far each model is loaded", _SELECTS, folder=True
     )
     status.add_argument("--why", action="store_true", help="follow what is not loaded down to its cause")
+    status.add_argument("--check", action="store_true", help="exit with 1 if any model is not healthy")
 
     errors = _command(commands, "errors", "cli.status:errors", "show recorded errors, newest first", _SELECTS)
     errors.add_argument("--limit", type=_from_1_to(10**9), default=20, metavar="N", help="how many; by default 20")
@@ -73,10 +77,29 @@ def _add_changing(commands: Any) -> None:
     options = (*_SELECTS, "since", "until", "include_append", "dry_run")
     reset = _command(commands, "reset", "cli.reset:reset", "have loaded windows loaded again", options, asks=True)
     reset.add_argument("--downstream", action="store_true", help="also every window that was built from them")
+    reset.add_argument(
+        "--changed", action="store_true", help="only history from an earlier definition that awaits a decision"
+    )
 
-    env = commands.add_parser("env", help="list sandboxes, or drop one", description="List sandboxes, or drop one.")
-    actions = env.add_subparsers(title="commands", metavar="{list,drop}", required=True)
+    forget = _command(
+        commands,
+        "forget",
+        "cli.forget:forget",
+        "remove the state of models that are gone",
+        ["schema_suffix"],
+        asks=True,
+    )
+    forget.add_argument("models", type=_given, nargs="+", metavar="MODEL", help="its name, with or without the catalog")
+
+    env = commands.add_parser(
+        "env", help="list, compare or drop sandboxes", description="List, compare or drop sandboxes."
+    )
+    actions = env.add_subparsers(title="commands", metavar="{list,diff,drop}", required=True)
     _command(actions, "list", "cli.sandboxes:list_environments", "list the environments that hold state")
+    diff = _command(
+        actions, "diff", "cli.diff:diff_environment", "compare a sandbox's tables with production's", ["tags"]
+    )
+    diff.add_argument("suffix", type=_given, help="its suffix, with any appendix")
     drop = _command(actions, "drop", "cli.sandboxes:drop_environment", "drop a sandbox", folder=True, asks=True)
     drop.add_argument("suffix", type=_given, help="its suffix, with any appendix")
 

@@ -6,6 +6,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import replace
 
 from bollhav import api
 from bollhav.api import Connections, ModelRun, Observer, RunContext, discover, plan_runs
@@ -43,8 +44,9 @@ def redo_warning(runs: Sequence[ModelRun]) -> str | None:
     return f"{options.state_mode.value} redoes windows that {models} already loaded {where}."
 
 
-def planned_runs(args: Namespace) -> list[ModelRun]:
+def planned_runs(args: Namespace, by_default: str | None = None) -> list[ModelRun]:
     options = options_from(vars(args))
+    options = replace(options, tags=options.tags or by_default)
     return plan_runs(discover(models_folder(args.folder)), options)
 
 

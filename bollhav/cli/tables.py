@@ -8,6 +8,7 @@ from bollhav.cli.output import plain, show
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
 
 _COLOURS = {"applied": "green", "running": "cyan", "blocked": "yellow", "stale": "yellow", "error": "red"}
+_COLOURS |= {"healthy": "green", "failing": "red", "late": "red", "undecided": "yellow", "outdated": "yellow"}
 _MOST_SPANS = 3
 
 
@@ -27,7 +28,11 @@ def show_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
 
 
 def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def seconds(duration: float) -> str:
+    return f"{duration * 1000:.3g} ms" if duration < 0.9995 else f"{duration:,.1f} s"
 
 
 def moment(instant: datetime | None, tz: tzinfo = UTC) -> str:
@@ -37,8 +42,8 @@ def moment(instant: datetime | None, tz: tzinfo = UTC) -> str:
 def stretches(windows: Iterable[TZInterval | None], tz: tzinfo) -> str:
     """Windows in brief: merged where they touch, and cut short."""
     spans = list(Spans(windows))
-    more = [f"and {len(spans) - _MOST_SPANS:,} more"] * (len(spans) > _MOST_SPANS)
-    return ", ".join([*(_stretch(span, tz) for span in spans[:_MOST_SPANS]), *more])
+    listed = ", ".join(_stretch(span, tz) for span in spans[:_MOST_SPANS])
+    return f"{listed}, and {len(spans) - _MOST_SPANS:,} more" if len(spans) > _MOST_SPANS else listed
 
 
 def _stretch(span: TZInterval, tz: tzinfo) -> str:

@@ -1,4 +1,4 @@
-"""Conditions that a unit's rows must meet before they are published."""
+"""Conditions that a window's rows must meet before they are published."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass
@@ -33,8 +33,8 @@ class Check(Validated):
     def unique(cls, *columns: str, warn: bool = False) -> Self:
         def query(dialect: Dialect) -> str:
             key = ", ".join(map(dialect.quote, columns))
-            counted = f"SELECT COUNT(*) OVER (PARTITION BY {key}) AS twins FROM {ROWS} AS unit"
-            return f"SELECT 1 AS bad FROM ({counted}) AS counted WHERE twins > 1"
+            counted = f"SELECT {key}, COUNT(*) OVER (PARTITION BY {key}) AS z_bollhav_twins FROM {ROWS} AS unit"
+            return f"SELECT {key} FROM ({counted}) AS counted WHERE z_bollhav_twins > 1"
 
         return cls(_named("unique", columns), query=query, warn=warn)
 
@@ -54,13 +54,15 @@ class Check(Validated):
     def min_rows(cls, count: int, *, warn: bool = False) -> Self:
         return cls(f"min_rows({count})", query=_where("1 = 1"), warn=warn, at_least=count)
 
-    def count_sql(self, dialect: Dialect) -> str:
+    def rows_sql(self, dialect: Dialect) -> str:
+        """Returns the rows that it finds, as a subquery with a name."""
         query = self.query(dialect) if callable(self.query) else self.query or _where(f"NOT (\n{self.condition}\n)")
-        return f"SELECT COUNT(*) FROM (\n{query.strip().rstrip(';')}\n) AS checked"
+        return f"(\n{query.strip().rstrip(';')}\n) AS checked"
 
     def complaint(self, count: int) -> str | None:
-        """What is wrong, given the result of `count_sql`."""
-        rows = f"{count:,} {'bad ' * (self.at_least is None)}row{'s' * (count != 1)}"
+        """What is wrong, given the number of rows that it has found."""
+        noun = "bad row" if self.at_least is None else "row"
+        rows = f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
         failed = count > 0 if self.at_least is None else count < self.at_least
         return f"check {self.name!r} found {rows}" if failed else None
 
@@ -70,7 +72,7 @@ class Check(Validated):
 
 
 def _where(condition: str) -> str:
-    return f"SELECT 1 AS bad FROM {ROWS} AS unit WHERE {condition}"
+    return f"SELECT * FROM {ROWS} AS unit WHERE {condition}"
 
 
 def _named(kind: str, columns: Iterable[str]) -> str:

@@ -35,6 +35,7 @@ class Dialect:
 
     default_schema = "public"
     name_limit = "63 bytes"
+    long_text, instant_type, wall_clock_type = "TEXT", "TIMESTAMPTZ", "TIMESTAMP"
 
     def fits(self, name: str) -> bool:
         return len(name.encode()) <= 63
@@ -54,6 +55,18 @@ class Dialect:
 
     def wall_clock(self, moment: datetime) -> str:
         return f"CAST('{moment.replace(tzinfo=None).isoformat()}' AS TIMESTAMP)"
+
+    def exact_text(self, value: str) -> str:
+        """Returns a value as a text that equals another only if they have the same letters."""
+        return f'CAST({value} AS TEXT) COLLATE "C"'
+
+    def first_rows(self, count: int, rest: str) -> str:
+        """Returns a SELECT of so many rows at most, where `rest` is all that follows that word."""
+        return f"SELECT {rest} LIMIT {count}"
+
+    def just_after(self, moment: str) -> str:
+        """Returns SQL for the microsecond after a time."""
+        return f"({moment} + INTERVAL '1 microsecond')"
 
     def compare_in_zone(self, query: str, moments: Collection[int]) -> str:
         """Has the placeholders that start at these places count as wall clocks when compared with zoneless times.
@@ -88,6 +101,7 @@ class Dialect:
 class _TSql(Dialect):
     default_schema = "dbo"
     name_limit = "128 characters"
+    long_text, instant_type, wall_clock_type = "NVARCHAR(MAX)", "DATETIMEOFFSET", "DATETIME2"
 
     def fits(self, name: str) -> bool:
         return len(name.encode("utf-16-le")) <= 2 * 128
@@ -109,6 +123,15 @@ class _TSql(Dialect):
 
     def wall_clock(self, moment: datetime) -> str:
         return f"CAST('{moment.replace(tzinfo=None).isoformat()}' AS DATETIME2)"
+
+    def exact_text(self, value: str) -> str:
+        return f"CAST({value} AS NVARCHAR(MAX)) COLLATE Latin1_General_BIN2"
+
+    def first_rows(self, count: int, rest: str) -> str:
+        return f"SELECT TOP ({count}) {rest}"
+
+    def just_after(self, moment: str) -> str:
+        return f"DATEADD(MICROSECOND, 1, {moment})"
 
     def compare_in_zone(self, query: str, moments: Collection[int]) -> str:
         return tsql.compare_in_zone(query, moments)

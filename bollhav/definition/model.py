@@ -6,15 +6,19 @@ from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import KW_ONLY, dataclass, field, replace
 from datetime import UTC, timedelta, timezone, tzinfo
 from enum import Enum
+from os import PathLike
+from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from bollhav.definition.checks import Check
 from bollhav.definition.curfew import Curfew
 from bollhav.definition.dialect import DIALECTS, Dialect, TableName
+from bollhav.definition.mirroring import Mirror
 from bollhav.definition.names import NameIndex
 from bollhav.definition.people import People
-from bollhav.definition.sources import Source, SourceModel
+from bollhav.definition.sources import Source, SourceFile, SourceModel
+from bollhav.definition.sql_text import refs_in
 from bollhav.definition.state import State
 from bollhav.definition.tags import Tags
 from bollhav.definition.target import Target, WriteMode, with_suffix
@@ -54,10 +58,15 @@ class Model(Validated):
     checks: Sequence[Check] = ()
     people: People | None = None
     extra: Mapping[str, Any] = field(default_factory=dict)
+    renamed_from: str | None = None
+    """The `table` or `schema.table` that it was called before. That table is renamed, with its rows and its state."""
+    mirror: Mirror | None = None
+    """What `mirror()` sets. Leave it out."""
     origin: tuple[str, int] = field(default=("", 0), init=False)  # the file and line that built it
     producers: Mapping[str, Target] = field(default_factory=dict, init=False)  # by source name; see `in_project`
-    # The tags and zone that follow from other fields. It lets `dataclasses.replace` work them out anew.
-    derived: tuple[Set[str], tzinfo] = (frozenset(), _NO_ZONE)
+    from_production: Set[str] = field(default=frozenset(), init=False)  # the sources that a sandbox reads there
+    # The tags, zone and sources that follow from other fields. It lets `dataclasses.replace` work them out anew.
+    derived: tuple[Set[str], tzinfo, Sequence[Source]] = (frozenset(), _NO_ZONE, ())
 
     def __repr__(self) -> str:
         return f"Model({self.name!r})"
@@ -66,6 +75,26 @@ class Model(Validated):
     def name(self) -> str:
         """`catalog.schema.name` as declared, with no suffix."""
         return self.target.declared_name
+
+    @property
+    def former_target(self) -> Target | None:
+        """Where it wrote before it was renamed."""
+        if self.renamed_from is None:
+            return None
+        own = [self.target.catalog, self.target.schema]
+        *before, name = self.renamed_from.split(".", 2)
+        catalog, schema = own[: len(own) - len(before)] + list(before)
+        former = Target(name, schema=schema, catalog=catalog, database=self.target.database)
+        return former.in_sandbox(self.target.suffix)
+
+    @property
+    def is_sql_file(self) -> bool:
+        return self.origin[0].lower().endswith(".sql")
+
+    @property
+    def place(self) -> str:
+        """What a message about its query calls it: its SQL file, or else its name."""
+        return self.origin[0] if self.is_sql_file else self.name
 
     @property
     def is_view(self) -> bool:
@@ -81,7 +110,7 @@ class Model(Validated):
 
     @property
     def chunking(self) -> TimeChunking | None:
-        """How time is cut, or None for a model that is one unit."""
+        """How time is cut, or None for a model with no windows."""
         return self.batching.time if self.batching else None
 
     @property
@@ -101,7 +130,7 @@ class Model(Validated):
 
     @property
     def rebuilds(self) -> bool:
-        """Whether the model's one unit replaces every row."""
+        """Whether the model's one window replaces every row."""
         return self.is_table and not self.batching and (self.target.write_mode is None or self.target.starts_afresh)
 
     @property
@@ -122,6 +151,11 @@ class Model(Validated):
         return self.state.follow_upstream if self.state else None
 
     @property
+    def follows_changes(self) -> bool:
+        """Whether the user wants it to keep up with its inputs, even if it cannot load a window again."""
+        return self.state is None or self.state.follow_upstream is not False
+
+    @property
     def foreign_connections(self) -> set[str]:
         """The `dsn_env_var`s of its source tables that are not on the target's connection."""
         tables = [source.type for source in self.upstream if isinstance(source.type, SourceModel)]
@@ -133,13 +167,31 @@ class Model(Validated):
         own = DIALECTS[None] if self.foreign_connections else self.target.dialect
         return (dialect or own).table(self.table_of(name))
 
+    def path_of(self, path: str | PathLike[str]) -> Path:
+        """Returns the path of a file, where a relative one starts at the file that defines the model."""
+        return Path(self.origin[0]).parent / Path(path).expanduser()
+
     def in_project(self, producers: Mapping[str, Target], suffix: str | None) -> "Model":
         """Returns a copy that knows the targets of its managed inputs, and that writes to the sandbox `suffix`."""
         return self._copy(producers=producers, target=self.target.in_sandbox(suffix))
 
+    def reading_production(self, sources: Set[str]) -> "Model":
+        """Returns a copy that, in a sandbox, reads these of its sources from production."""
+        return self._copy(from_production=frozenset(sources))
+
+    def writing(self, target: Target) -> "Model":
+        """Returns a copy with another form of its own target, such as one whose columns have been found."""
+        return self._copy(target=target)
+
+    def also_reading(self, sources: Sequence[Source]) -> "Model":
+        return self._copy(upstream=(*self.upstream, *sources))
+
+    def defined_at(self, origin: tuple[str, int]) -> "Model":
+        return self._copy(origin=origin)
+
     def changed(self, **values: Any) -> "Model":
         """Returns a copy with other values, which counts as defined in the same place."""
-        return replace(self, **values)._copy(origin=self.origin)
+        return replace(self, **values).defined_at(self.origin)
 
     def lineage(self) -> dict[str, Any]:
         return {
@@ -178,7 +230,7 @@ class Model(Validated):
         schema, table = (
             (producer.schema, producer.name) if producer else [None, *qualified_name(source).split(".")][-2:]
         )
-        if self.target.suffix and (producer or source.contract) and not source.deactivate_for_dev:
+        if self.target.suffix and (producer or source.contract) and source.name not in self.from_production:
             schema = with_suffix(schema or self.target.dialect.default_schema, self.target.suffix)
         return TableName(schema, str(table))
 
@@ -187,13 +239,22 @@ class Model(Validated):
         given_zone = None if self.tz is self.derived[1] else usable_zone(self.tz)
         self._set("tags", (self.tagging or _USUAL_TAGS).of(self.target) | given_tags)
         self._set("tz", self._zone(given_zone))
-        self._set("derived", (self.tags - given_tags, _NO_ZONE if given_zone else self.tz))
+        given_sources = () if self.upstream == self.derived[2] else self.upstream
+        self._set("upstream", given_sources or self._sources_in_query())
+        zone, sources = _NO_ZONE if given_zone else self.tz, () if given_sources else self.upstream
+        self._set("derived", (self.tags - given_tags, zone, sources))
+        if self.is_table and self.query is not None and self.read is None and not self.target.has_types:
+            self._set("target", self.target._copy(finds_columns=True))
         builder = sys._getframe(3)  # past __post_init__ and __init__
         while builder.f_back and builder.f_globals.get("__name__") in ("dataclasses", "copy"):
             builder = builder.f_back
         self._set("origin", (builder.f_code.co_filename, builder.f_lineno))
         if problem := self._shape_problem() or self._repeat_problem():
             raise DefinitionError(f"{self.name}: {problem}")
+
+    def _sources_in_query(self) -> tuple[Source, ...]:
+        refs = refs_in(self.query_builder) if isinstance(self.query_builder, str) else ()
+        return tuple(Source(name) for name in refs if not NameIndex([self.name]).find(name))
 
     def _zone(self, given: tzinfo | None) -> tzinfo:
         if self.batching:
@@ -205,13 +266,23 @@ class Model(Validated):
 
     def _shape_problem(self) -> str | None:
         if self.batching and self.temporality is Temporality.TIMELESS:
-            return "a TIMELESS model is one unit and takes no batching"
+            return "a TIMELESS model is one window and takes no batching"
         if self.batching and self.state and self.state.refresh:
             return "refresh is for a model with no windows; use lookback to load windows again"
         if self.is_view and self.query_builder is None:
             return "a VIEW needs a query_builder"
         if self.is_view and (self.read or self.checks or self.target.staging or self.target.starts_afresh):
             return "a VIEW holds no rows, so it takes no read, checks, staging, truncate_table or recreate_table"
+        untyped = [column.name for column in self.target.columns if not column.type_name]
+        if untyped and not (self.target.finds_columns and (self.mirror or (self.query and not self.read))):
+            return f"column {untyped[0]!r} needs a type, as there is no query to tell it; declare the columns"
+        if self.write_mode is WriteMode.HISTORY and self.chunking and self.chunking.fluid:
+            return "HISTORY dates its versions by the windows, so those cannot be FLUID"
+        files = [source.type for source in self.upstream if isinstance(source.type, SourceFile)]
+        if self.batching is None and self.read is None and any(file.is_one_for_each_window for file in files):
+            return "its file is named by {since} or {until}, but it has no windows"
+        if self.renamed_from and self.former_target and self.former_target.declared_name == self.name:
+            return "renamed_from is its own name"
         names = [qualified_name(source) for source in self.upstream]
         if len(set(names)) < len(names):
             return f"source {max(names, key=names.count)!r} is declared twice"

@@ -1,6 +1,7 @@
 """A model's inputs, and what it demands of the managed ones."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import timedelta
@@ -59,7 +60,11 @@ class SourceModel(SourceType):
 
 @dataclass(frozen=True)
 class SourceFile(SourceType):
-    """A CSV, Parquet or JSON Lines file. A relative path starts at the file that defines the model."""
+    """A CSV, Parquet, JSON or Excel file, which may be compressed.
+
+    A relative path starts at the file that defines the model. With `{since:%Y%m%d}` or `{until:...}` in it, each window
+    has its own file and waits while that is missing. With `*` or `?` in it, all the files that match are read.
+    """
 
     kind = "file"
 
@@ -70,6 +75,11 @@ class SourceFile(SourceType):
     remove_top_rows: int = 0
     dateformat: str | None = None
     decimal: str | None = None
+    sheet: str | None = None
+
+    @property
+    def is_one_for_each_window(self) -> bool:
+        return re.search(r"\{(since|until)\b", str(self.path)) is not None
 
 
 @dataclass(frozen=True)

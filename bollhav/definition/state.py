@@ -1,9 +1,11 @@
 """A model's choice to have its progress tracked."""
 
 from dataclasses import KW_ONLY, dataclass
+from datetime import timedelta
 from enum import Enum
 
 from bollhav.definition.validated import Validated
+from bollhav.errors import DefinitionError
 from bollhav.intervals import Grid
 
 
@@ -29,7 +31,14 @@ class State(Validated):
 
     True makes them follow dimensions too, and False turns following off.
     """
+    late_after: timedelta | None = None
+    """How long a window may be owed, curfews aside, before the model is late.
+
+    By default it is three of its windows, but at least an hour and at most a day.
+    """
 
     def _validate(self) -> None:
+        if self.late_after is not None and self.late_after <= timedelta():
+            raise DefinitionError(f"State: late_after must be positive, not {self.late_after}")
         if self.refresh is not None:
             Grid(self.refresh)

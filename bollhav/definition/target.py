@@ -2,95 +2,39 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import Enum
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any
 
+from bollhav.definition.columns import Column, Index, SqlColumn
 from bollhav.definition.dialect import DIALECTS, Database, Dialect, TableName
 from bollhav.definition.validated import Validated
 from bollhav.errors import DefinitionError, did_you_mean
 
 TARGET_DSN = "TARGET_DSN"
+VALID_FROM, VALID_TO = "valid_from", "valid_to"  # the columns that HISTORY adds
 
 
 class WriteMode(Enum):
+    """How a window's rows meet those that are in the table."""
+
     APPEND = "APPEND"
+    """They are added, once."""
     UPSERT_NO_DELETE = "UPSERT_NO_DELETE"
+    """They are merged on the key, and a later window's row wins."""
     RECREATE_PARTITION = "RECREATE_PARTITION"
+    """They replace all that the table has for that window, by the `partition_on` column."""
+    HISTORY = "HISTORY"
+    """Each version of a key is kept, with `valid_from` and `valid_to`.
 
-
-@dataclass(frozen=True)
-class Column(Validated):
-    """What `PostgresColumn` and `MssqlColumn` share."""
-
-    database: ClassVar[Database]
-
-    name: str
-    nullable: bool = True
-    _: KW_ONLY
-    data_type: Enum
-    primary_key: bool = False
-    unique: bool = False
-    partition_on: bool = False
-    precision: int | None = None
-    scale: int | None = None
-    length: int | None = None
-    sensitive: bool = False
-    description: str | None = None
-
-    @property
-    def sql_type(self) -> str:
-        """The type as DDL spells it, with its length or precision."""
-        sizes = [str(size) for size in (self.length, self.precision, self.scale) if size is not None]
-        return f"{self.data_type.value}({','.join(sizes)})" if sizes else str(self.data_type.value)
-
-    @property
-    def can_be_key(self) -> bool:
-        """Whether the database takes its type in a key or an index."""
-        return True
-
-    @property
-    def key_bytes(self) -> int:
-        """The most bytes that a value takes in a key, where the database limits keys by their declared size."""
-        return 0
-
-    @property
-    def holds_time(self) -> bool:
-        return self.data_type.name.startswith(("DATETIME", "TIMESTAMP")) or self.data_type.name == "DATE"
-
-    @property
-    def holds_instants(self) -> bool:
-        """Whether its times carry a zone or an offset."""
-        return self.data_type.name in ("TIMESTAMPTZ", "DATETIMEOFFSET")
-
-    def _validate(self) -> None:
-        if self.primary_key:
-            self._set("nullable", False)
-        if self.scale is not None and self.precision is not None and self.scale > self.precision:
-            raise DefinitionError(f"column {self.name!r}: scale {self.scale} is more than precision {self.precision}")
-        if self.length is not None and self.length < 1:
-            raise DefinitionError(f"column {self.name!r}: length is at least 1; leave it out for no limit")
-
-
-@dataclass(frozen=True)
-class Index(Validated):
-    """`filter` is a SQL condition; `included` columns are stored in the index without being part of its key."""
-
-    name: str
-    columns: Sequence[str]
-    unique: bool = False
-    filter: str | None = None
-    included: Sequence[str] = ()
-
-    def _validate(self) -> None:
-        if not self.columns:
-            raise DefinitionError(f"index {self.name!r} names no column")
+    A `partition_on` column says when each row changed. With none, each window is a whole snapshot.
+    """
 
 
 @dataclass(frozen=True)
 class Staging(Validated):
-    """A side table that takes a unit's rows before they reach the target in one step."""
+    """A side table that takes a window's rows before they reach the target in one step."""
 
     schema: str | None = None
     table_prefix: str | None = None
@@ -103,7 +47,7 @@ class Staging(Validated):
         return bool(self.schema or self.table_prefix or self.keep_after_apply)
 
     def _validate(self) -> None:
-        if self.write_mode is WriteMode.RECREATE_PARTITION:
+        if self.write_mode not in (WriteMode.APPEND, WriteMode.UPSERT_NO_DELETE):
             raise DefinitionError("a staging table starts empty, so its write_mode is APPEND or UPSERT_NO_DELETE")
 
 
@@ -126,8 +70,19 @@ class Target(Validated):
     recreate_table: bool = False
     truncate_table: bool = False
     schema_suffix_appendix: str | None = None
+    key: Sequence[str] = ()
+    """The columns of the primary key, by name. It is for a model that leaves out `columns`."""
+    partition_on: str | None = None
+    """The column that says which window a row belongs to, by name. It is for a model that leaves out `columns`."""
+    finds_columns: bool = False
+    """True takes the columns from the model's query, and `columns` only says more about some of them."""
+    kept_columns: Sequence[str] = ()
+    """Columns that the model no longer has, and that are to stay in the table with their values."""
+    dropped_columns: Sequence[str] = ()
+    """Columns that the model no longer has, and that are to be dropped from the table."""
     extra: Mapping[str, Any] = field(default_factory=dict, compare=False)
     suffix: str | None = field(default=None, init=False)  # the sandbox that it is in
+    stored_as: TableName | None = field(default=None, init=False)  # in a plan, its table before that is renamed
 
     def in_sandbox(self, suffix: str | None) -> "Target":
         """Returns the same target in a sandbox, or itself where there is none."""
@@ -136,6 +91,34 @@ class Target(Validated):
         target = self._copy(suffix=suffix)
         target.dialect.check_name(target.table.schema or "", f"{target.declared_name}: the suffixed schema")
         return target
+
+    def in_production(self) -> "Target":
+        return self._copy(suffix=None)
+
+    def stored_at(self, table: TableName | None) -> "Target":
+        return self._copy(stored_as=table)
+
+    def with_columns(self, database: Database, columns: Sequence[Column]) -> "Target":
+        """Returns the target with the columns that have been found for it."""
+        target = self._copy(database=database, columns=tuple(columns), finds_columns=False)
+        target._check()
+        return target
+
+    @property
+    def stored_columns(self) -> Sequence[Column]:
+        """The columns of its table: the model's own, and those that HISTORY adds."""
+        if self.write_mode is not WriteMode.HISTORY or not self.columns:
+            return self.columns
+        has_zone = self.window_column is None or self.window_column.holds_instants
+        kind = self.dialect.instant_type if has_zone else self.dialect.wall_clock_type
+        return (*self.columns, SqlColumn(VALID_FROM, type=kind, primary_key=True), SqlColumn(VALID_TO, type=kind))
+
+    @property
+    def stored_keys(self) -> tuple[list[str], list[str]]:
+        """The primary key and the other unique key of its table. Either may be empty."""
+        if self.write_mode is WriteMode.HISTORY:
+            return [*self.merge_key, VALID_FROM], []
+        return self.primary_key, self.unique_key if set(self.unique_key) != set(self.primary_key) else []
 
     @property
     def dialect(self) -> Dialect:
@@ -165,7 +148,7 @@ class Target(Validated):
 
     @property
     def table(self) -> TableName:
-        return TableName(self.schema_resolved or self.dialect.default_schema, self.name)
+        return self.stored_as or TableName(self.schema_resolved or self.dialect.default_schema, self.name)
 
     @property
     def primary_key(self) -> list[str]:
@@ -190,6 +173,11 @@ class Target(Validated):
         return column if column and column.holds_time else None
 
     @property
+    def has_types(self) -> bool:
+        """Whether it declares any column with a type."""
+        return any(column.type_name for column in self.columns)
+
+    @property
     def starts_afresh(self) -> bool:
         return self.truncate_table or self.recreate_table
 
@@ -197,6 +185,22 @@ class Target(Validated):
         self._set("schema", self.schema or None)
         if self.database is None and self.columns:
             self._set("database", self.columns[0].database)
+        if self.key or self.partition_on:
+            self._set("columns", self._marked_columns())
+        self._check()
+
+    def _marked_columns(self) -> tuple[Column, ...]:
+        """Returns the columns with what `key` and `partition_on` say of them."""
+        columns = {column.name: column for column in self.columns}
+        marks = [(name, "primary_key") for name in self.key] + [(self.partition_on, "partition_on")]
+        for name, mark in marks:
+            if name and name not in columns and self.columns and not self.finds_columns and self.has_types:
+                raise DefinitionError(f"{self.declared_name}: {name!r} is not a column{did_you_mean(name, columns)}")
+            if name:
+                columns[name] = replace(columns.get(name) or SqlColumn(name), **{mark: True})  # type: ignore[arg-type]
+        return tuple(columns.values())
+
+    def _check(self) -> None:
         self.dialect.check_name(self.name, "the table name")
         if self.schema is not None:
             self.dialect.check_name(self.schema, f"{self.declared_name}: the schema name")
@@ -206,11 +210,13 @@ class Target(Validated):
     def _column_problem(self) -> str | None:
         for column in self.columns:
             self.dialect.check_name(column.name, f"{self.declared_name}: the column name")
-            if column.database is not self.database:
+            if column.database not in (None, self.database):
                 return f"column {column.name!r} is a {type(column).__name__}, but the database is {self.database}"
-        for name, times in Counter(self.dialect.fold(column.name) for column in self.columns).items():
+        for name, times in Counter(self.dialect.fold(column.name) for column in self.stored_columns).items():
             if times > 1:
-                return f"column {name!r} is declared twice"
+                return f"column {name!r} is declared twice, or is one that HISTORY adds"
+        if gone := {column.name for column in self.columns} & {*self.kept_columns, *self.dropped_columns}:
+            return f"it still has the column {min(gone)!r}, so that can be neither kept nor dropped"
         if sum(column.partition_on for column in self.columns) > 1:
             return "only one column can have partition_on=True"
         return None
@@ -220,7 +226,7 @@ class Target(Validated):
         for index in self.indexes:
             self.dialect.check_name(index.name, f"{self.declared_name}: the index name")
             for name in (*index.columns, *index.included):
-                if name not in names:
+                if name not in names and not self.finds_columns:
                     return f"index {index.name!r} names {name!r}, which is not a column{did_you_mean(name, names)}"
             for column in self.columns:
                 if column.name in index.columns and not column.can_be_key:
@@ -238,12 +244,15 @@ class Target(Validated):
 
     def _write_problem(self) -> str | None:
         modes = (self.write_mode, self.staging.write_mode if self.staging else None)
-        if WriteMode.UPSERT_NO_DELETE in modes and not self.merge_key:
-            return "UPSERT_NO_DELETE needs a key; mark columns with primary_key=True or unique=True"
+        for mode in (WriteMode.UPSERT_NO_DELETE, WriteMode.HISTORY):
+            if mode in modes and not (self.merge_key or self.finds_columns):
+                return f"{mode.value} needs a key; mark columns with primary_key=True or unique=True, or name it in key"
+        if self.write_mode is WriteMode.HISTORY and self.starts_afresh:
+            return "HISTORY keeps every version, so it takes no truncate_table or recreate_table"
         if self.write_mode is WriteMode.RECREATE_PARTITION and not self.window_column:
             return "RECREATE_PARTITION needs a date or timestamp column with partition_on=True"
         if self.truncate_table and self.recreate_table:
             return "choose one of truncate_table and recreate_table"
-        if self.recreate_table and not self.columns:
+        if self.recreate_table and not (self.columns or self.finds_columns):
             return "recreate_table needs the columns to create"
         return None

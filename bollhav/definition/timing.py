@@ -100,7 +100,12 @@ class Batch(Validated):
     time: TimeChunking = field(default_factory=TimeChunking)
     size: int = 20_000
     retries: int | None = None
+    _: KW_ONLY
+    together: int | None = None
+    """The most windows that one transaction may land when a run catches up. With 1, each has its own."""
 
     def _validate(self) -> None:
+        if self.together is not None and self.together < 1:
+            raise DefinitionError(f"Batch: together is at least 1, not {self.together}")
         if self.size < 1 or (self.retries or 0) < 0:
             raise DefinitionError(f"Batch: size={self.size} must be positive and retries={self.retries} not negative")

@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from bollhav.definition.sql_text import end_of_comment
+
 PARAMETER = re.compile(r"\?|%(?:\([^()]+\))?[sd]\b")
 
 _TOKEN = re.compile(
@@ -11,7 +13,6 @@ _TOKEN = re.compile(
     rf"|{PARAMETER.pattern}|[\w@#$]+|\S",
     re.DOTALL,
 )
-_COMMENT_MARK = re.compile(r"/\*|\*/")
 _CLOSERS = {"(": ")", "CASE": "END"}
 _COMPARISONS = {"=", "<>", "!=", "<", "<=", ">", ">=", "!<", "!>", "BETWEEN"}
 _BEFORE_A_CONDITION = {"WHERE", "ON", "HAVING", "WHEN", "AND", "OR", "NOT"}
@@ -29,18 +30,9 @@ def tokens(query: str) -> Iterator[re.Match[str]]:
     while token := _TOKEN.search(query, position):
         position = token.end()
         if token[0] == "/*":
-            position = _end_of_comment(query, position)
+            position = end_of_comment(query, position)
         elif not token[0].startswith("--"):
             yield token
-
-
-def _end_of_comment(query: str, position: int) -> int:
-    depth = 1  # they nest
-    for mark in _COMMENT_MARK.finditer(query, position):
-        depth += 1 if mark[0] == "/*" else -1
-        if depth == 0:
-            return mark.end()
-    return len(query)
 
 
 @dataclass

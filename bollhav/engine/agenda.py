@@ -7,20 +7,24 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from bollhav.definition.dialect import digest
 from bollhav.engine import following
+from bollhav.engine.changes import Changes, reads_only_models
 from bollhav.engine.context import RunContext
 from bollhav.engine.inputs import Inputs
 from bollhav.engine.outcomes import Fate, Outcome
+from bollhav.engine.preparing import follow_rename, place_inputs
 from bollhav.engine.redo import Redo
 from bollhav.engine.refusals import look_for_lost_table, refuse_another_shape
+from bollhav.engine.shapes import find_columns
 from bollhav.engine.site import Site
 from bollhav.engine.sources import CLOCK_PATIENCE, unsettled
 from bollhav.engine.trust import settle_disagreement
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
-from bollhav.planning.gates import blocked_reason
+from bollhav.planning.gates import NOT_READY, blocked_reason
 from bollhav.planning.owed import (
     NOT_IN_FLIGHT,
     Progress,
@@ -33,6 +37,7 @@ from bollhav.planning.owed import (
 from bollhav.planning.run import ModelRun
 from bollhav.planning.scope import scope_of
 from bollhav.planning.windows import with_twins
+from bollhav.writing.alterations import Past
 from bollhav.writing.backend import LiveTable
 from bollhav.writing.destination import Destination
 from bollhav.writing.ledger import ON_TRUST, Entry, Kind, Ledger
@@ -42,12 +47,19 @@ from bollhav.writing.tables import describe_target
 if TYPE_CHECKING:
     from bollhav.state.schedule import Schedule
 
+_LONG_BACKLOG = 48  # windows that are owed again, and that must not hold up the new ones
+
 
 class Agenda:
     """Making one does the set-up. With `only`, no other window is looked at."""
 
     def __init__(self, context: RunContext, run: ModelRun, site: Site, only: TZInterval | None = None) -> None:
         self.context, self.run, self.site, self._only = context, run, site, only
+        place_inputs(context, run, site)
+        self.ddl = follow_rename(run, site)
+        """The statements that its table has needed."""
+        if site.data:
+            find_columns(context, run, site.data)
         self.ledger = Ledger(site.data, run.model.target, pretend=not site.writes_data)
         self.inputs = Inputs(context, run, site)
         self.schedule: Schedule | None = None
@@ -57,9 +69,13 @@ class Agenda:
         """Those that can start, in order."""
         self.for_now: set[TZInterval] = set()
         """Those of them that are owed again as soon as they have landed, since an input of theirs is."""
+        self.suspects: set[TZInterval] = set()
+        """Those of them that have failed before, or have lost their worker."""
+        self.looked_at = site.store.backend.now() if site.store and site.writes_state else None
 
         found = self._look()
         self.scope = self._scope()
+        self.changes = Changes(run, site, self.ledger, self.inputs)
         self.live = self._open(found)
         applied_but_owed, trusted = settle_disagreement(run, self.ledger, self.schedule)
         was_current = self.ledger.contents.current
@@ -75,6 +91,13 @@ class Agenda:
         if self.run.calendar:
             return self.run.now
         return following.as_of(self.run, self.site, self.inputs)
+
+    @cached_property
+    def replaces_all_rows(self) -> bool:
+        """Whether it is an upsert with no windows that is being built again, and must lose what it no longer gives."""
+        model = self.run.model
+        is_rebuilt = model.batching is None and model.is_table and bool(self.ledger.contents.rebuilding)
+        return is_rebuilt and bool(self.live and self.live.made_by_us) and reads_only_models(model, self.inputs)
 
     def left(self, outcome: Outcome, windows: Sequence[TZInterval]) -> Outcome:
         """Returns an outcome for windows that do not land. With no state, nothing remembers the run's own."""
@@ -123,7 +146,11 @@ class Agenda:
         # State that has met a ledger leaves it to that to know what has landed, so it cannot stand in for a lost one.
         state_knows = self.schedule and self.schedule.fits_model and self._progress.trusted is None
         rows = self._progress.filled.hull if state_knows else None
-        return open_table(self.site.data, self.run, self.ledger, live, rows.start if rows else None)
+        run = self.run
+        past = Past(self.changes.columns_before, run.views_of_project, starts_over=run.redoes(self.site.stateful))
+        live, ddl = open_table(self.site.data, run, self.ledger, live, rows.start if rows else None, past)
+        self.ddl += ddl
+        return live
 
     def _bring_ledger_up_to_date(self) -> Spans:
         """Enters all that is owed again. Returns the time that this run is about."""
@@ -132,6 +159,7 @@ class Agenda:
         redo, scope = Redo(run, site, ledger, self.inputs, table), Spans([self.scope])
         if not site.stateful:
             scope |= [self._only]
+        redo.for_changes(self.changes)
         redo.for_resets(self.schedule.requests() if self.schedule and self.schedule.fits_model else ())
         redo.again(self.context.supposed_resets.get(run.model.name, Spans()))
         redo.for_options(scope)
@@ -193,7 +221,7 @@ class Agenda:
     def _from_state(self, schedule: Schedule, wanted: Spans, applied: Spans, trusted: Spans) -> None:
         """Makes state agree with the ledger, and takes the windows from its open rows."""
         run = self.run
-        table = schedule.prefill(wanted, trusted)
+        table = schedule.prefill(self.changes.description, wanted, trusted)
         owed = applied - self.ledger.contents.current
         for span in run.calendar.within(owed) if run.calendar else owed:
             table.reopen(span, run.run_id, [Status.APPLIED])
@@ -217,6 +245,7 @@ class Agenda:
             self.outcomes.append(Outcome(Fate.MARKED, unlisted=marked))
             rows, unread = open_rows()
         if not run.options.mark_applied:
+            self.suspects = {row.window for row in rows if row.status in (Status.ERROR, Status.RUNNING)}
             self._gate(in_running_order(rows, self.inputs.in_order), {row.window: row.blocked_reason for row in rows})
             self.outcomes += [Outcome(Fate.BLOCKED, unlisted=unread)] if unread else []
 
@@ -225,7 +254,32 @@ class Agenda:
         reasons = {window: blocked_reason(unmet) for window, unmet in waiting.items()}
         passed = [window for window in windows if window not in waiting]
         if passed and self.run.calendar and (held := unsettled(self.context, self.run, self.site, max(passed).end)):
-            reasons |= {window: held.reason for window in passed if window.end > held.since}
-        self.windows = [window for window in passed if window not in reasons]
+            reasons |= {window: NOT_READY + held.reason for window in passed if window.end > held.since}
+        if self.run.model.target.finds_columns and self.site.writes_data:
+            reasons |= dict.fromkeys(passed, f"{NOT_READY}its columns cannot be found before its inputs exist")
+        tried = self.context.tried.get(self.run.model.name, ())
+        self.windows = self._history_last(
+            [window for window in passed if window not in reasons and window not in tried]
+        )
         if reasons:
             self.outcomes.append(self.block(reasons, recorded))
+
+    def _history_last(self, windows: list[TZInterval]) -> list[TZInterval]:
+        """Returns the windows with those last that are loaded again at length. After a change, the newest go first."""
+        run, contents = self.run, self.ledger.contents
+        if run.calendar is None or self.inputs.in_order or run.redoes(self.site.stateful) or not contents.stale:
+            return windows
+        history = [window for window in windows if contents.stale.covers(window)]
+        if not self.site.stateful:
+            history = [window for window in history if not self._required.overlaps(window)]
+        if contents.rebuilding:
+            history = sorted(history, key=lambda window: (window not in self.suspects, window), reverse=True)
+        elif len(history) < _LONG_BACKLOG:
+            return windows
+        in_history = set(history)
+        new = [window for window in windows if window not in in_history]
+        if not (history and self.context.puts_off_history):
+            return new + history
+        self.context.has_put_off.add(run.model.name)
+        self.outcomes.append(Outcome(Fate.LEFT, history, reason="its history comes after all the new windows"))
+        return new

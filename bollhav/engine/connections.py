@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, Self
 from bollhav.definition.dialect import Database
 from bollhav.definition.model import Model
 from bollhav.definition.target import TARGET_DSN
-from bollhav.engine.secrets import printable, remember
 from bollhav.errors import BollhavError, DefinitionError, StateError, TargetError
+from bollhav.masking import printable, remember
 from bollhav.mssql import settings as mssql_settings
 from bollhav.planning.options import environment
 from bollhav.writing.backend import Backend

@@ -12,11 +12,12 @@ from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast, overload
 
 from bollhav.engine import runner
-from bollhav.engine.bodies import build_view
 from bollhav.engine.connections import Connections
 from bollhav.engine.context import Host, RunContext
+from bollhav.engine.loaders import build_view
 from bollhav.engine.observer import Observer
 from bollhav.engine.outcomes import succeeded
+from bollhav.engine.recording import record_endings
 from bollhav.engine.session import Session
 from bollhav.engine.transaction import Body
 from bollhav.errors import BollhavError, DefinitionError
@@ -89,7 +90,9 @@ def execute_lifecycle(function: Callable[P, R]) -> Callable[P, R | None]:
     def wrapper(*args: P.args, **kwargs: P.kwargs) -> R | None:
         run, interval, data_conn, state_conn = pick(args, kwargs)
         if (interval is None) != (run.calendar is None):
-            raise DefinitionError(f"{run.model.name}: {interval} is not one of its units; take them from run.intervals")
+            raise DefinitionError(
+                f"{run.model.name}: {interval} is not one of its windows; take them from run.intervals"
+            )
         window = interval or ALL_TIME
         # Frames that were made outside the function are spent by a first try, and a second would land nothing.
         one_try = any(isinstance(argument, Iterator) for argument in (*args, *kwargs.values()))
@@ -104,7 +107,7 @@ def execute_lifecycle(function: Callable[P, R]) -> Callable[P, R | None]:
             if session.expects(window):
                 return cast("R | None", session.load_on(data_conn, state_conn, window, body, one_try=one_try))
             if any(window != it and window.overlaps(it) for it in session.agenda.windows):
-                raise DefinitionError(f"{run.model.name}: {window} is not one of its units; see run.intervals")
+                raise DefinitionError(f"{run.model.name}: {window} is not one of its windows; see run.intervals")
             return None
 
         session = run.host.session if isinstance(run.host, Host) else None
@@ -130,6 +133,7 @@ def _run_model(
             outcomes, result = runner.plan(context, [run], data_conn, state_conn).outcomes, None
         else:
             outcomes, result = runner.run_model(context, run, work, data_conn, state_conn, only=only)
+            record_endings(context)  # now, as the connections are the user's to close
     if is_alone and not succeeded(outcomes):
         failures = context.report.failures
         raise failures[0].error if failures else BollhavError(context.report.trouble()[0])

@@ -6,6 +6,7 @@ state and without, and an idle look costs the same however long the history is.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from bollhav.definition.dialect import digest
@@ -26,6 +27,17 @@ def followed(run: ModelRun, inputs: Inputs) -> list[tuple[Read, Input]]:
         return []
     tables = [(read, it) for read, it in inputs.all if it.node and not it.node.is_view]
     return [(read, it) for read, it in tables if read.contract is not EXISTS and not read.on_itself]
+
+
+def cursors_of_renamed(inputs: Sequence[tuple[Read, Input]], own: Contents) -> list[Entry]:
+    """Returns the entries that say how far each renamed input has been followed, under its new name."""
+    entries = []
+    for read, it in inputs:
+        former = it.model.former_target if it.model else None
+        cursor = own.newest(Kind.FOLLOWED, digest(former.declared_name)) if former else None
+        if cursor and not own.newest(Kind.FOLLOWED, digest(read.upstream)):
+            entries.append(cursor._replace(load=digest(read.upstream)))
+    return entries
 
 
 def news(run: ModelRun, site: Site, read: Read, it: Input, own: Contents) -> News:
@@ -71,17 +83,17 @@ def _changed_windows(run: ModelRun, read: Read, it: Input, ledger: Ledger, curso
     old_hole, hole = cursor.as_of if cursor else ALL_TIME.end, _first_hole(read, contents)
     if not changes and hole == old_hole:
         return Spans(), None
-    reach = _reach(run, read, it) if changes or hole > old_hole else Reach()
-    keys = None if reach.columns is None else set(map(column_key, reach.columns))
+    reached = reach(run, read, it) if changes or hole > old_hole else Reach()
+    keys = None if reached.columns is None else set(map(column_key, reached.columns))
     spans = [change.span for change in changes if not change.load or keys is None or change.load in keys]
-    owed = [reading(read, reach.of(span)) for span in spans]
+    owed = [reading(read, reached.of(span)) for span in spans]
     # Such windows may have run while the input had a hole, since their gate does not ask for all that they read.
-    if (reach.later_windows or reach.all_windows) and hole > old_hole:
+    if (reached.later_windows or reached.all_windows) and hole > old_hole:
         owed.append(TZInterval(old_hole, ALL_TIME.end))
     return Spans(owed), Entry(Kind.FOLLOWED, load=digest(read.upstream), seen=contents.number, as_of=hole)
 
 
-def _reach(run: ModelRun, read: Read, it: Input) -> Reach:
+def reach(run: ModelRun, read: Read, it: Input) -> Reach:
     """Returns which windows a changed row of a windowed input reaches."""
     if read.contract is WHOLE:
         return Reach(all_windows=True)
@@ -95,10 +107,8 @@ def _reach(run: ModelRun, read: Read, it: Input) -> Reach:
 
 
 def _shown_by_query(run: ModelRun, read: Read, it: Input) -> Reach | None:
-    described = it.entry.description.metadata.get("columns") if it.entry else None
-    names = [column.name for column in it.model.target.columns] if it.model else [c["name"] for c in described or ()]
-    own = set(map(str.lower, names))
-    others = [model for _, model in run.graph.inputs(run.model) if model is not it.model] if run.graph else []
+    own = set(map(str.lower, it.column_names()))
+    others = [model for _, model in run.graph.inputs(run.model) if model.name != read.upstream] if run.graph else []
     of_others = {column.name.lower() for model in others for column in model.target.columns}
 
     def may_have(column: str) -> bool:

@@ -6,14 +6,15 @@ ledger has yet to hear of, of when each window was applied, and of what other pr
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from bollhav.definition.dialect import digest
-from bollhav.definition.model import Model
+from bollhav.definition.model import Model, qualified_name
+from bollhav.definition.sql_text import tables_named
 from bollhav.definition.target import Target
 from bollhav.engine.context import RunContext
 from bollhav.engine.site import Site
@@ -34,14 +35,24 @@ if TYPE_CHECKING:
 class Input:
     """One table or view that the model reads. Its ledger and its library entry are each looked up once."""
 
-    def __init__(self, context: RunContext, run: ModelRun, site: Site, name: str, *, declared: bool) -> None:
+    def __init__(
+        self, context: RunContext, run: ModelRun, site: Site, name: str, *, declared: bool, in_production: bool = False
+    ) -> None:
+        """`in_production` says that a sandbox reads it there."""
         self._context, self._run, self._site, self._name, self._declared = context, run, site, name, declared
+        self.in_production = in_production
         self.model: Model | None = run.graph.models.get(name) if run.graph else None
         """Its code, where it is in the project."""
+        self.store = site.store
+        if in_production and self.model:
+            self.model = self.model.writing(self.model.target.in_production()).reading_production(set())
+        if in_production and site.store:
+            self.store = context.connections.store(site.store.backend, None)
+        self._ahead = None if in_production else context.ahead_of_state.get(name)
 
     @cached_property
     def entry(self) -> Entry | None:
-        store = self._site.store
+        store = self.store
         if store is None or (self.model and not self.model.stateful):
             return None
         try:
@@ -54,9 +65,9 @@ class Input:
     @cached_property
     def ledger(self) -> Ledger | None:
         """Its ledger, if it has one that can be reached."""
-        if ahead := self._context.ahead_of_state.get(self._name):
-            ahead.read()
-            return ahead
+        if self._ahead:
+            self._ahead.read()
+            return self._ahead
         target, backend = self._target, self._backend
         if target is None or backend is None:
             return None
@@ -83,7 +94,7 @@ class Input:
         return self.node is not None and self.node.windowed
 
     def goes_by_state(self, read: Read) -> bool:
-        if self._site.store is None or self._name in self._context.ahead_of_state:
+        if self.store is None or self._ahead:
             return False
         if read.on_itself:
             return self._site.writes_state
@@ -112,17 +123,28 @@ class Input:
         # Another worker may have made it, still empty, since its ledger was looked for.
         return not Ledger(self._backend, self.model.target).read().entries
 
+    def has_table(self) -> bool:
+        return bool(self._target and self._backend and self._backend.describe(self._target.table))
+
+    def column_names(self) -> list[str]:
+        """Returns its columns as far as they are known without asking its database, else none."""
+        if self.model and not self.model.target.finds_columns:
+            return [column.name for column in self.model.target.columns]
+        described = self.entry.description.metadata.get("columns") if self.entry else None
+        return [column["name"] for column in described or () if column.get("type")]
+
     def loaded_by_others(self, spans: Spans) -> Spans:
         """Returns the part of the spans that state calls applied, and that the ledger will take on trust."""
         from bollhav.state.table import StateTable
 
-        table = StateTable.of(self._site.store, self.entry) if self._site.store else None
+        table = StateTable.of(self.store, self.entry) if self.store else None
         return table.unknown_to_ledger(spans, self.entry.progress.trusted) if table and self.entry else Spans()
 
     def _horizon(self, read: Read, held: TZInterval | None, begin: datetime) -> datetime | None:
         """Returns where the input ends for one who reads all of it: where this run, or else its last, has left it."""
         run, options = self._run, self._run.options
-        limits = [self._context.horizons.get(self._name) or (held.end if held else None)]
+        in_this_run = None if self.in_production else self._context.horizons.get(self._name)
+        limits = [in_this_run or (held.end if held else None)]
         if not self._site.stateful and self.model and self.model.chunking:
             # Runs for later intervals may be loading it just now, in any order.
             if options.data_interval and run.ready:
@@ -139,7 +161,7 @@ class Input:
         *_, schema, table = [None, *(self.entry.name if self.entry else self._name).split(".")]
         try:
             target = Target(str(table), schema=schema, database=self._site.data.database if self._site.data else None)
-            return target.in_sandbox(self._run.model.target.suffix)
+            return target.in_sandbox(None if self.in_production else self._run.model.target.suffix)
         except DefinitionError:  # no table can have that name
             return None
 
@@ -156,26 +178,66 @@ class Inputs:
         self._run, self._site = run, site
         declared = {read.upstream for read in run.node.reads if read.declared}
 
-        @cache
-        def named(name: str) -> Input:
-            return Input(context, run, site, name, declared=name in declared)
+        model, in_sandbox = run.model, run.model.target.suffix is not None
+        own_names = {
+            it.name: producer.declared_name if (producer := model.producers.get(it.name)) else qualified_name(it)
+            for it in model.upstream
+        }
+        from_production = {own_names[name] for name in model.from_production}
 
-        reads = reads_of(run.node, lambda name: named(name).node, in_sandbox=run.model.target.suffix is not None)
+        @cache
+        def placed(name: str, in_production: bool) -> Input:
+            return Input(context, run, site, name, declared=name in declared, in_production=in_production)
+
+        @cache
+        def named(name: str, view: str | None) -> Input:
+            """Returns an input where it is read: behind a view in production, that is production."""
+            if not in_sandbox or name == model.name:
+                return placed(name, False)
+            if view is None and name in own_names.values():
+                return placed(name, name in from_production)
+            is_in_sandbox = view not in from_production and (name in run.selected or placed(name, False).has_table())
+            return placed(name, not is_in_sandbox)
+
+        self._named = named
+        reads = reads_of(run.node, lambda name: named(name, None).node, in_sandbox=in_sandbox)
         if run.node.is_plain_view and not site.stateful:  # it is made in every run, and holds no rows to be wrong
             reads = [replace(read, contract=EXISTS, freshness=None) for read in reads]
-        self.all = [(read, named(read.upstream)) for read in sorted(reads, key=lambda read: read.on_itself)]
+        self.all = [(read, named(read.upstream, read.view)) for read in sorted(reads, key=lambda read: read.on_itself)]
         self.in_order = any(read.on_itself for read in reads)
         """Whether each window needs all of the model's earlier ones."""
+
+    def named(self, name: str) -> Input:
+        """Returns an input that the model itself names."""
+        return self._named(name, None)
+
+    def are_all_managed(self) -> bool:
+        """Returns whether the model reads nothing but models, behind its views too."""
+        graph, pending, seen = self._run.graph, [self._run.model], set[str]()
+        while pending:
+            model = pending.pop()
+            producers = {source.name: it for source, it in graph.inputs(model)} if graph else {}
+            known = {it.upstream for it in node_of(model, graph).reads if self.named(it.upstream).node}
+            if not model.upstream or any(
+                it.name not in producers and qualified_name(it) not in known for it in model.upstream
+            ):
+                return False
+            if isinstance(model.query, str) and tables_named(model.query) - _spellings(producers.values(), model):
+                return False
+            views = [it for it in producers.values() if it.is_view and it.name not in seen]
+            seen.update(view.name for view in views)
+            pending += views
+        return True
 
     @cached_property
     def keeper(self) -> Gatekeeper | None:
         """The keeper of the gates that go by state. The model's own rows must be there when it is first asked for."""
-        reads = [(read, it.entry) for read, it in self.all if it.goes_by_state(read)]
-        if not (reads and self._site.store):
+        reads = [(read, it.store, it.entry) for read, it in self.all if it.store and it.goes_by_state(read)]
+        if not reads:
             return None
         from bollhav.state.gatekeeper import Gatekeeper
 
-        return Gatekeeper(self._site.store, reads)
+        return Gatekeeper(reads)
 
     def unmet(self, windows: Sequence[TZInterval], own: Contents, required: Spans) -> tuple[Waiting, set[TZInterval]]:
         """Returns the windows that must wait, and those that may land but are then owed again.
@@ -234,3 +296,9 @@ class Inputs:
             read = replace(read, contract=ENCAPSULATE)
         # With no state nothing can stay blocked, so only the time that the input will ever load is waited for.
         return read if self._site.stateful else replace(read, declared=False)
+
+
+def _spellings(models: Iterable[Model], reader: Model) -> set[str]:
+    """Returns the `schema.table` of each model and of their reader, in lower case."""
+    targets = [model.target.in_production() for model in (*models, reader)]
+    return {str(target.table).lower() for target in targets}

@@ -5,7 +5,6 @@ from collections.abc import Callable
 
 from bollhav.engine.outcomes import Failure
 from bollhav.engine.report import ModelReport, RunReport
-from bollhav.errors import BollhavError
 from bollhav.intervals import TZInterval
 from bollhav.planning.options import RunOptions
 
@@ -25,13 +24,15 @@ class Observer:
         pass
 
     def unit_finished(self, report: ModelReport, unit: TZInterval) -> None:
-        """The unit is over, however it went."""
+        """The window is over, however it went."""
 
     def failed(self, report: ModelReport, failure: Failure) -> None:
         first_of_its_kind = not any(it.kind == failure.kind for it in report.failures if it is not failure)
         text = f"{report.name}: {str(failure).replace(f'{report.name}: ', '', 1)}"
-        if first_of_its_kind and not isinstance(failure.error, BollhavError):
+        if first_of_its_kind and not failure.is_plain:
             text += f"\n{failure.traceback.rstrip()}"
+        elif first_of_its_kind and "\n" in failure.message:
+            text += "\n" + failure.message.partition("\n")[2]
         self.say(logging.ERROR, text)
 
     def model_finished(self, report: ModelReport, options: RunOptions) -> None:

@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
-from bollhav.engine.secrets import printable
+from bollhav.engine.explaining import explained, is_from_database, quotes_no_data
 from bollhav.errors import BollhavError
 from bollhav.intervals import ALL_TIME, TZInterval
+from bollhav.masking import printable, without_values
+from bollhav.planning.run import ModelRun
 
 
 @dataclass(frozen=True)
@@ -22,18 +24,23 @@ class Failure:
     kind: str
     message: str
     traceback: str
+    is_plain: bool = False  # the message says all that there is to say, so the traceback is only for debugging
 
     @classmethod
-    def of(cls, window: TZInterval | None, error: BaseException) -> Failure:
+    def of(cls, window: TZInterval | None, error: BaseException, run: ModelRun | None = None) -> Failure:
+        """Describes an exception. With the `run` that raised it, the texts hold no sensitive value either."""
         described = traceback.TracebackException.from_exception(error)  # it copes with a broken __str__
-        return cls(
-            window, error, type(error).__name__, printable(str(described)), printable("".join(described.format()))
-        )
+        in_query = explained(error, run.model) if run else None
+        texts = [in_query or str(described), "".join(described.format())]
+        if run and (names := _names_if_sensitive(run)) and _may_quote_data(error):
+            texts = [without_values(text, names) for text in texts]
+        is_plain = isinstance(error, BollhavError) or in_query is not None
+        return cls(window, error, type(error).__name__, printable(texts[0]), printable(texts[1]), is_plain)
 
     def __str__(self) -> str:
         first_line = self.message.partition("\n")[0][:500]
         where = f"{self.window}: " if self.window and self.window != ALL_TIME else ""
-        return where + (first_line if isinstance(self.error, BollhavError) else f"{self.kind}: {first_line}")
+        return where + (first_line if self.is_plain else f"{self.kind}: {first_line}")
 
 
 class Fate(Enum):
@@ -62,6 +69,21 @@ class Outcome(NamedTuple):
     @classmethod
     def failed(cls, failure: Failure) -> Outcome:
         return cls(Fate.FAILED, failure=failure)
+
+
+def _may_quote_data(error: BaseException) -> bool:
+    """Returns False for our own errors, which hide sensitive values themselves, and for those about a statement."""
+    is_our_own = isinstance(error, BollhavError) and not is_from_database(error) and error.__cause__ is None
+    return not (is_our_own or quotes_no_data(error))
+
+
+def _names_if_sensitive(run: ModelRun) -> set[str]:
+    """Returns the names of the model's tables and columns, if it or one of its inputs has a sensitive column."""
+    targets = [run.model.target, *run.model.producers.values()]
+    if not any(column.sensitive for target in targets for column in target.columns):
+        return set()
+    names = {name for target in targets for name in (target.name, *(column.name for column in target.columns))}
+    return names | {check.name for check in run.model.checks}
 
 
 def succeeded(outcomes: Iterable[Outcome]) -> bool:

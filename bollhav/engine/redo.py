@@ -9,6 +9,7 @@ from uuid import uuid4
 from bollhav.definition.dialect import digest
 from bollhav.definition.state import StateMode
 from bollhav.engine import following
+from bollhav.engine.changes import Changes
 from bollhav.engine.inputs import Inputs
 from bollhav.engine.site import Site
 from bollhav.errors import StateError
@@ -33,6 +34,17 @@ class Redo:
     def __init__(self, run: ModelRun, site: Site, ledger: Ledger, inputs: Inputs, table: Destination | None) -> None:
         self._run, self._site, self._ledger, self._inputs, self._table = run, site, ledger, inputs, table
         self._model, self._key = run.model, digest(run.key)
+
+    def for_changes(self, changes: Changes) -> None:
+        """Enters the model's new definition, and what the run's options say of history that awaits a decision."""
+        changes.enter(lambda contents, key: self._ask(contents, Spans([ALL_TIME]), key), self._table)
+        run, undecided = self._run, self._ledger.contents.undecided
+        if undecided and run.options.history == "keep":
+            self._ledger.add(lambda contents: [Entry(Kind.KEPT)] if contents.undecided else [])
+        elif undecided and run.options.history == "rebuild" and not is_snapshot(run):
+            if not self._model.repeatable:
+                raise cannot_redo(self._model, undecided.hull or ALL_TIME, run.options)
+            self.again(undecided)
 
     def for_resets(self, requests: Iterable[Request]) -> None:
         """Enters what has been reset in state."""
@@ -118,6 +130,7 @@ class Redo:
     def for_inputs(self, schedule: Schedule | None) -> None:
         """Enters the windows whose inputs have changed. A snapshot only takes note that it has seen the change."""
         inputs = following.followed(self._run, self._inputs)
+        self._ledger.add(lambda contents: following.cursors_of_renamed(inputs, contents))
 
         def decide(contents: Contents) -> list[Entry]:
             found = [following.news(self._run, self._site, read, it, contents) for read, it in inputs]

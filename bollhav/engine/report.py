@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,12 +12,26 @@ from bollhav.intervals import ALL_TIME, Spans, TZInterval
 _MOST_LISTED = 20
 
 
+@dataclass(frozen=True)
+class Edit:
+    """How a model's code differs from what last ran."""
+
+    is_new: bool
+    reasons: Sequence[str]  # in what ways it gives other rows
+    query_before: str | None
+    query: str | None
+    ddl: Sequence[str]
+    built_again: Spans
+    undecided: Spans
+
+
 @dataclass
 class ModelReport:
     name: str
     outcomes: list[Outcome] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     seconds: float = 0.0
+    edit: Edit | None = None
 
     @property
     def applied(self) -> list[TZInterval]:
@@ -70,9 +85,9 @@ class ModelReport:
         if applied := self.applied:
             parts.append(_loaded(len(applied), self.rows, loaded))
         if self.marked:
-            parts.append(f"{_units(self.marked)} marked applied")
+            parts.append(f"{_windows(self.marked)} marked applied")
         if before := self.landed_before:
-            parts.append(f"{_units(len(before))} had landed before")
+            parts.append(f"{_windows(len(before))} had landed before")
         if failures := self.failures:
             parts.append(f"{len(failures):,} failed" if failures[0].window else "failed")
         if self.blocked:
@@ -159,11 +174,13 @@ class RunReport:
 
 
 def _loaded(windows: int, rows: int, verb: str) -> str:
-    return f"{_units(windows)} {verb}, {rows:,} rows" if rows else f"{_units(windows)} {verb}"
+    if rows == 0:
+        return f"{_windows(windows)} {verb}"
+    return f"{_windows(windows)} {verb}, {'1 row' if rows == 1 else f'{rows:,} rows'}"
 
 
-def _units(count: int) -> str:
-    return "1 unit" if count == 1 else f"{count:,} units"
+def _windows(count: int) -> str:
+    return "1 window" if count == 1 else f"{count:,} windows"
 
 
 def _bounds(window: TZInterval) -> dict[str, str]:

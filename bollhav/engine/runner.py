@@ -7,35 +7,50 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from bollhav.definition.state import StateMode
 from bollhav.engine.agenda import Agenda
-from bollhav.engine.bodies import body_for, build_view
+from bollhav.engine.changes import History, Superseded
 from bollhav.engine.context import Host, RunContext
+from bollhav.engine.groups import load_all
+from bollhav.engine.indexing import index_time_columns
+from bollhav.engine.loaders import build_view, loader_for
 from bollhav.engine.observer import Observer
 from bollhav.engine.outcomes import UNFINISHED, Failure, Fate, Outcome
-from bollhav.engine.report import RunReport
+from bollhav.engine.recording import record_endings, record_model_failure
+from bollhav.engine.report import Edit, RunReport
 from bollhav.engine.session import Session
+from bollhav.engine.shapes import check_query
 from bollhav.engine.site import Site, connected
-from bollhav.engine.transaction import record_error
 from bollhav.errors import DefinitionError, ModelLockedError
 from bollhav.intervals import Spans, TZInterval
+from bollhav.planning.gates import NOT_READY
+from bollhav.planning.graph import reachable
 from bollhav.planning.run import ModelRun
+from bollhav.values.types import LiveColumn
 from bollhav.writing.ledger import Entry, Kind
 
 RunModel = Callable[..., Any]  # a user's @model_lifecycle function of (run, data_conn, state_conn)
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.05, 1.0  # seconds
+_LEAST_TIME_FOR_HISTORY = timedelta(minutes=1)
 
 
 def execute(
-    context: RunContext, runs: Sequence[ModelRun], user_function: RunModel | None = None, *, keep_up: bool = False
+    context: RunContext,
+    runs: Sequence[ModelRun],
+    user_function: RunModel | None = None,
+    *,
+    keep_up: bool = False,
+    yields: bool = False,
 ) -> RunReport:
     """Runs each model in turn. One that fails does not stop the others; the report says what happened.
 
     `user_function` runs the models that have no `read` of their own. With `keep_up`, a worker that is blocked by
     windows which other workers are running waits for them, and then takes its share of what they have unblocked.
+    With `yields` it stops loading history again once a new window is due, which is for a run that soon has a next one.
     """
     own_work = getattr(user_function, "bollhav_work", None)
     if user_function and own_work is None:
@@ -48,12 +63,10 @@ def execute(
 
     def work(session: Session) -> None:
         run, site = session.run, session.agenda.site
-        if own_work and not run.model.read:
+        if own_work and not (run.model.read or run.model.mirror or run.model.is_sql_file):
             own_work(run, session.committer.data.conn, site.store.backend.conn if site.store else None)
-        elif run.model.is_table:
-            body = body_for(session.committer.host, run)
-            for window in session.agenda.windows:
-                session.load([window], body)
+        elif run.model.is_table and (session.agenda.windows or not run.model.foreign_connections):
+            load_all(session, loader_for(session.committer.host, run))
 
     def look(run: ModelRun, *, again: bool) -> list[Outcome]:
         outcomes: list[Outcome] = []
@@ -61,12 +74,18 @@ def execute(
             outcomes, _ = run_model(context, run, work, again=again)
         return outcomes
 
+    context.puts_off_history = yields or len(runs) > 1
     latest = {run: look(run, again=False) for run in runs}
+    context.puts_off_history = False
+    if context.has_put_off and yields and (moment := _next_due(runs)):
+        context.yield_at(moment)
+    latest |= {run: look(run, again=True) for run in _with_history_to_load(context, latest)}
     pause = _FIRST_PAUSE
     while keep_up and not context.reason_to_stop() and (waiting := _waiting_for_other_workers(latest)):
         time.sleep(pause)
         pause = min(2 * pause, _LONGEST_PAUSE)
         latest |= {run: look(run, again=True) for run in waiting}
+    record_endings(context, runs)
     context.observer.run_finished(context.report, context.options)
     return context.report
 
@@ -88,7 +107,6 @@ def run_model(
     outcomes: list[Outcome] = []
     result = None
     with _reported(context, run, quietly=again or only is not None, again=again) as record, ExitStack() as stack:
-        site = None
         try:
             if only is None:
                 run.intervals = ()
@@ -100,19 +118,24 @@ def run_model(
                     _take_model_lock(run, site, stack)
                 agenda = Agenda(context, run, site, only)
             outcomes += record(agenda.outcomes)
+            _report_edit(agenda)
+            if agenda.changes.found or (agenda.windows and not agenda.ledger.contents.landed):
+                index_time_columns(agenda)
             if not run.options.mark_applied:
                 session = Session(agenda)
                 stack.callback(outcomes.extend, session.outcomes)
                 with closing(session):
                     result = _work_through(session, work) if only is None else work(session)
+            _note_look(agenda)
+        except Superseded as why:
+            outcomes += record([_left_whole(context, run, Outcome(Fate.LEFT, reason=str(why)), state_conn)])
         except ModelLockedError:
             record([Outcome(Fate.LEFT, reason="another runner holds it")])
             raise
         except Exception as error:
-            failure = Failure.of(None, error)
+            failure = Failure.of(None, error, run)
             outcomes += record([Outcome.failed(failure)])
-            if site:
-                record_error(site, run, failure)
+            record_model_failure(context, run, failure, data_conn, state_conn)
     return outcomes, result
 
 
@@ -124,8 +147,10 @@ def plan(context: RunContext, runs: Sequence[ModelRun], data_conn: Any = None, s
             context.note(run, note)
         try:
             outcomes = _plan_one(context, run, data_conn, state_conn)
+        except Superseded as why:
+            outcomes = [Outcome(Fate.LEFT, reason=f"{why}, and this one is the one that they replaced")]
         except Exception as error:
-            outcomes = [Outcome.failed(Failure.of(None, error))]
+            outcomes = [Outcome.failed(Failure.of(None, error, run))]
         for outcome in outcomes:
             context.record(run, outcome)
         context.observer.model_finished(context.report_of(run), options)
@@ -157,6 +182,8 @@ def _plan_one(context: RunContext, run: ModelRun, data_conn: Any, state_conn: An
     with connected(context, run, data_conn, state_conn, plans=True) as site:
         agenda = Agenda(context, run, site)
         as_of = agenda.as_of()
+        _report_edit(agenda)
+        _plan_shape(agenda)
     spans = Spans(agenda.windows)
     agenda.ledger.suppose([Entry(Kind.LANDED, span, seen=agenda.seen, as_of=as_of) for span in spans])
     for span in spans if run.calendar and context.options.dry_run else ():
@@ -164,10 +191,77 @@ def _plan_one(context: RunContext, run: ModelRun, data_conn: Any, state_conn: An
     return [*agenda.outcomes, Outcome(Fate.LANDED, agenda.windows)]
 
 
+def _plan_shape(agenda: Agenda) -> None:
+    """Has the database check the model's query, and notes the columns that its readers would find."""
+    context, run, data = agenda.context, agenda.run, agenda.site.data
+    if data is None:
+        return
+    model = run.model
+    is_checked = context.checks_queries and not run.declared_target.finds_columns
+    found = check_query(context, run, data) if is_checked or (model.is_view and context.checks_queries) else None
+    if model.is_view and found and agenda.changes.found:
+        context.planned_shapes[model.name] = found
+    elif agenda.ddl and model.target.columns:
+        context.planned_shapes[model.name] = [
+            LiveColumn(it.name, data.value_type(it)) for it in model.target.stored_columns
+        ]
+    if model.target.stored_as:
+        run.adopt(model.writing(model.target.stored_at(None)))
+
+
+def _report_edit(agenda: Agenda) -> None:
+    """Reports how the model differs from what last ran, and tells the user what becomes of its history."""
+    context, run, change = agenda.context, agenda.run, agenda.changes.found
+    contents, reasons = agenda.ledger.contents, change.reasons if change else ()
+    is_new = change is not None and change.before is None and not contents.landed
+    if is_new or reasons or agenda.ddl or contents.undecided:
+        before = change.before.query if change and change.before else None
+        built_again = contents.rebuilding if reasons else Spans()
+        query = change.now.query if change else None
+        context.report_of(run).edit = Edit(is_new, reasons, before, query, agenda.ddl, built_again, contents.undecided)
+    if change and change.history is History.BUILT_AGAIN and run.model.is_table and agenda.site.writes_data:
+        context.note(run, f"there is a change in {' and '.join(reasons)}, so its history is built again")
+    if contents.undecided:
+        keep, rebuild = (run.options.spell("history", choice) for choice in ("keep", "rebuild"))
+        context.note(run, f"some of its history is from an earlier definition; say {keep} or {rebuild}")
+
+
+def _note_look(agenda: Agenda) -> None:
+    store, contents = agenda.site.store, agenda.ledger.contents
+    if store and agenda.looked_at:
+        from bollhav.state.last_runs import Look
+
+        defined = contents.newest(Kind.DEFINED) if contents.earlier else None
+        look = Look(agenda.looked_at, contents.undecided, defined.as_of if defined else None)
+        agenda.context.looks[agenda.run.model.name] = store, look
+
+
+def _with_history_to_load(context: RunContext, latest: dict[ModelRun, list[Outcome]]) -> list[ModelRun]:
+    """Returns the models that have put off their history, and those that are built from them."""
+    graph = next((run.graph for run in latest), None)
+    names = reachable(context.has_put_off, graph.downstreams) if graph else context.has_put_off
+    failed_whole = {
+        run for run, outcomes in latest.items() if any(it.failure and not it.failure.window for it in outcomes)
+    }
+    return [run for run in latest if run.model.name in names and run not in failed_whole]
+
+
+def _next_due(runs: Sequence[ModelRun]) -> datetime | None:
+    """Returns when the next window of any model is complete, but leaves the history some time in any case."""
+    chunkings = [run.model.chunking for run in runs if run.calendar and not run.calendar.has_ended]
+    ends = [it.grid.after(runs[0].now - it.settle) + it.settle for it in chunkings if it]
+    return max(min(ends), datetime.now(UTC) + _LEAST_TIME_FOR_HISTORY) if ends else None
+
+
 def _hindrance(context: RunContext, run: ModelRun, state_conn: Any) -> Outcome | None:
     """Returns why the model may not even be set up. It does not connect, as a curfew may be a server's downtime."""
     hindrance = context.hindrance(run)
-    if hindrance is None or (run.wants_state and context.connections.may_hold_state(run.model, state_conn)):
+    return hindrance and _left_whole(context, run, hindrance, state_conn)
+
+
+def _left_whole(context: RunContext, run: ModelRun, hindrance: Outcome, state_conn: Any) -> Outcome:
+    """Returns the outcome of a model that is not set up. With no state, nothing remembers its windows."""
+    if run.wants_state and context.connections.may_hold_state(run.model, state_conn):
         return hindrance
     windows = run.cut([run.stateless_scope()])
     return hindrance._replace(windows=windows, forgotten=True) if windows else Outcome(Fate.LANDED)
@@ -187,7 +281,7 @@ def _work_through(session: Session, work: Callable[[Session], Any]) -> Any:
     session.context.observer.model_started(session.context.report_of(run), len(agenda.windows))
     if run.model.is_view:
         for window in agenda.windows:
-            session.load([window], build_view)
+            session.load(window, build_view)
     else:
         run.intervals = run.for_user(agenda.windows)
     outer, run.host = run.host, session.committer.host
@@ -204,7 +298,7 @@ def _reported(
     """Yields a function that records outcomes, and tells the observer when the model is done."""
     report, started = context.report_of(run), time.perf_counter()
     if again:  # this look finds out anew what is left
-        report.outcomes = [outcome for outcome in report.outcomes if outcome.fate not in UNFINISHED]
+        report.outcomes = [it for it in report.outcomes if it.fate not in UNFINISHED or _was_tried(it)]
     earlier = len(report.outcomes)
     for note in run.notes:
         context.note(run, note)
@@ -221,6 +315,11 @@ def _reported(
         has_news = again and any(it.fate in (Fate.LANDED, Fate.FAILED) for it in report.outcomes[earlier:])
         if has_news or not quietly:
             context.observer.model_finished(report, context.options)
+
+
+def _was_tried(outcome: Outcome) -> bool:
+    """Returns whether the windows' bodies have said that they are not ready, which no later look asks again."""
+    return outcome.fate is Fate.BLOCKED and len(outcome.windows) == 1 and (outcome.reason or "").startswith(NOT_READY)
 
 
 def _waiting_for_other_workers(latest: dict[ModelRun, list[Outcome]]) -> list[ModelRun]:

@@ -17,9 +17,7 @@ from bollhav.writing.tables import sandbox_mark
 def sandbox_schemas(backend: Backend, suffix: str) -> list[str]:
     """The schemas that end in the suffix and hold its mark. Neither alone is proof: `sales_eu` may be production."""
     check_suffix(suffix)
-    mark = backend.dialect.text(sandbox_mark(suffix))
-    marked = backend.rows(f"SELECT TABLE_SCHEMA FROM INFORMATION_SCHEMA.TABLES WHERE TABLE_NAME = {mark}")
-    return sorted(schema for (schema,) in marked if schema.endswith(f"_{suffix}"))
+    return [schema for schema in backend.schemas_with(sandbox_mark(suffix)) if schema.endswith(f"_{suffix}")]
 
 
 def find_sandbox(connections: Connections, suffix: str, models: Sequence[Model] = ()) -> dict[str, list[str]]:

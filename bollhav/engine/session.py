@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import Any
 
 from bollhav.engine.agenda import Agenda
+from bollhav.engine.loaders import Loader
 from bollhav.engine.outcomes import Fate, Outcome
 from bollhav.engine.site import connected
+from bollhav.engine.sweeping import sweep
 from bollhav.engine.transaction import Body, Committer
 from bollhav.intervals import TZInterval
+from bollhav.planning.gates import NOT_READY
 from bollhav.planning.owed import FAILURES_IN_A_ROW
 
 _TIDY_EVERY = 200  # landings
@@ -30,14 +33,32 @@ class Session:
     def expects(self, window: TZInterval) -> bool:
         return window in self._owed
 
-    def load(self, windows: Sequence[TZInterval], body: Body, *, one_try: bool = False) -> Any:
-        """Loads windows in one transaction, if they may start. Returns what the body last returned."""
-        return self._load_with(self.committer, windows, body, one_try)
+    def load(self, window: TZInterval, body: Body, *, one_try: bool = False) -> Any:
+        """Loads a window, if it may start. Returns what the body returned."""
+        return self._load_with(self.committer, window, body, one_try)
+
+    def load_group(
+        self, windows: Sequence[TZInterval], loader: Loader, is_enough: Callable[[], bool]
+    ) -> Outcome | None:
+        """Does `Committer.land_group`, if the windows may start."""
+
+        def must_end() -> bool:
+            return is_enough() or self.context.hindrance(self.run) is not None
+
+        with self.committer.busy:
+            if self._hindrance(self.committer, windows[0]):
+                return Outcome(Fate.LANDED)
+            landed = self.committer.land_group(windows, loader, must_end)
+            if landed and landed.windows:
+                self._take_note(landed)
+        for window in landed.windows if landed else ():
+            self.context.observer.unit_finished(self.context.report_of(self.run), window)
+        return landed
 
     def load_on(self, data_conn: Any, state_conn: Any, window: TZInterval, body: Body, *, one_try: bool) -> Any:
         """Does the same on the connections that the user passes, which may be a thread's own."""
         if data_conn is self.committer.data.conn:
-            return self.load([window], body, one_try=one_try)
+            return self.load(window, body, one_try=one_try)
         store, data = self.agenda.site.store, self.context.connections.adopt(data_conn)
         if state_conn is None and store and not store.backend.same_database(data):
             state_conn = store.backend.conn
@@ -45,34 +66,42 @@ class Session:
             connected(self.context, self.run, data_conn, state_conn) as site,
             closing(Committer(self.agenda, site)) as own,
         ):
-            return self._load_with(own, [window], body, one_try)
+            return self._load_with(own, window, body, one_try)
 
     def close(self) -> None:
         self.committer.close()
         self._tidy(self.committer)
+        destination = self.committer.host.destination
+        if (
+            destination
+            and self.agenda.ledger.contents.awaits_sweep
+            and not (destination.backend.closed or self.context.stopped)
+        ):
+            sweep(destination)
 
     def _tidy(self, committer: Committer) -> None:
         landings, self._untidy_landings = self._untidy_landings, 0
         committer.tidy(landings)
 
-    def _load_with(self, committer: Committer, windows: Sequence[TZInterval], body: Body, one_try: bool) -> Any:
+    def _load_with(self, committer: Committer, window: TZInterval, body: Body, one_try: bool) -> Any:
         with committer.busy:
-            if hindrance := self._hindrance(committer, windows):
-                outcomes, result = [self.agenda.left(hindrance, windows)], None
+            if hindrance := self._hindrance(committer, window):
+                outcomes, result = [self.agenda.left(hindrance, [window])], None
             else:
-                outcomes, result = committer.land(windows, body, one_try=one_try)
+                outcomes, result = committer.land(window, body, one_try=one_try)
             for outcome in outcomes:
                 self._take_note(outcome)
+                if outcome.fate is Fate.FAILED or (outcome.reason or "").startswith(NOT_READY):
+                    self.context.tried.setdefault(self.run.model.name, set()).add(window)
             if self._untidy_landings >= _TIDY_EVERY:
                 self._tidy(committer)
-        for window in windows:
-            self.context.observer.unit_finished(self.context.report_of(self.run), window)
+        self.context.observer.unit_finished(self.context.report_of(self.run), window)
         return result
 
-    def _hindrance(self, committer: Committer, windows: Sequence[TZInterval]) -> Outcome | None:
+    def _hindrance(self, committer: Committer, window: TZInterval) -> Outcome | None:
         # The newest window still gets its turn, so that old ones which always fail do not hold it up.
-        if self._failures_in_a_row >= FAILURES_IN_A_ROW and self._newest not in windows:
-            return Outcome(Fate.LEFT, reason=f"{FAILURES_IN_A_ROW} units failed in a row")
+        if self._failures_in_a_row >= FAILURES_IN_A_ROW and window != self._newest:
+            return Outcome(Fate.LEFT, reason=f"{FAILURES_IN_A_ROW} windows failed in a row")
         if committer.data.closed:
             return Outcome(Fate.LEFT, reason="the connection to the target is lost")
         if hindrance := self.context.hindrance(self.run):

@@ -5,34 +5,46 @@
 
 from __future__ import annotations
 
+import logging
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bollhav.definition.dialect import digest
+from bollhav.definition.target import WriteMode
 from bollhav.engine.agenda import Agenda
 from bollhav.engine.context import Host
+from bollhav.engine.loaders import Loader
 from bollhav.engine.outcomes import Failure, Fate, Outcome
+from bollhav.engine.recording import record_window_failure
 from bollhav.engine.site import Site
-from bollhav.errors import DefinitionError
+from bollhav.errors import DefinitionError, NotReady
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
-from bollhav.planning.gates import blocked_reason
+from bollhav.planning.gates import NOT_READY, blocked_reason
 from bollhav.planning.owed import Status
-from bollhav.planning.run import RUNNING, ModelRun
+from bollhav.planning.run import RUNNING
 from bollhav.planning.windows import with_twins
 from bollhav.writing.destination import Destination
 from bollhav.writing.ledger import Contents, Entry, Kind, Ledger
+from bollhav.writing.modes import mode_of
 from bollhav.writing.writer import Writer
 
 if TYPE_CHECKING:
     from bollhav.state.claims import Claims
 
 Body = Callable[[Writer], Any]
+Rows = dict[TZInterval, int]  # the number of rows that each window has written
 
 _MOST_RIVALS = 5  # times that other loads may get in first before the windows are left to them
+
+
+class _Written(NamedTuple):
+    writers: list[Writer]
+    rows: Rows
+    result: Any = None
 
 
 class Committer:
@@ -42,14 +54,17 @@ class Committer:
         assert site.data
         self._agenda, self._context, self._run = agenda, agenda.context, agenda.run
         self._model, self.data = agenda.run.model, site.data
-        self.host = Host(agenda.context, site.data)
         self.busy = threading.Lock()
         self._destination = Destination(site.data, self._model, agenda.live)
+        self.host = Host(agenda.context, site.data, destination=self._destination)
         self._ledger = Ledger(site.data, self._model.target)
         self._ledger.contents = agenda.ledger.contents
         self._as_of = agenda.as_of() if agenda.windows else agenda.run.now
         # With no state, a table with no windows takes what each run brings, whatever other runs have landed.
         self._lands_in_each_run = self._run.calendar is None and not site.stateful
+        # Two rebuilds that ran side by side would each keep their rows, and no guard stops those of stateless runs.
+        is_rebuilt = self._run.calendar is None and self._model.is_table and not self._model.appends
+        self._takes_turns = is_rebuilt or self._model.mirror is not None
         self._claims: Claims | None = None
         if agenda.schedule and agenda.schedule.table and site.store and site.writes_state:
             from bollhav.state.claims import Claims
@@ -57,27 +72,53 @@ class Committer:
             self._claims = Claims(site.store.backend, agenda.schedule.table, self._run.run_id)
         self._seals_in_commit = bool(self._claims and self._claims.backend.same_database(site.data))
 
-    def land(self, windows: Sequence[TZInterval], body: Body, *, one_try: bool = False) -> tuple[list[Outcome], Any]:
-        """Lands those of the windows that it can claim, all or none. Returns the outcomes and `body`'s result.
+    def land(self, window: TZInterval, body: Body, *, one_try: bool = False) -> tuple[list[Outcome], Any]:
+        """Lands one window if it can claim it. Returns the outcomes and `body`'s result.
 
         A failure is rolled back and recorded, not raised. With `one_try` the body is never called a second time.
         """
-        outcomes, claimed = [], []
         try:
-            for window in windows:
-                if refused := self._claim(window):
-                    outcomes += refused
-                else:
-                    claimed.append(window)
-            landed, result = self._land_claimed(claimed, body, one_try) if claimed else ([], None)
+            if refused := self._claim(window):
+                return refused, None
+            return self._land_claimed(window, body, one_try)
+        except NotReady as why:
+            reason = NOT_READY + Failure.of(window, why, self._run).message
+            self._give_up(Status.BLOCKED, reason)
+            return [self._agenda.left(Outcome(Fate.BLOCKED, reason=reason), [window])], None
         except BaseException as error:
             if isinstance(error, Exception) and not self._context.stopped:
-                return [*outcomes, self._fail(claimed or windows, error)], None
+                return [self._fail(window, error)], None
             self._give_up(Status.PENDING)
             if not isinstance(error, Exception):
                 raise
-            return [*outcomes, self._agenda.left(Outcome(Fate.LEFT, reason="the run was stopped"), claimed)], None
-        return outcomes + landed, result
+            return [self._agenda.left(Outcome(Fate.LEFT, reason="the run was stopped"), [window])], None
+
+    def land_group(
+        self, windows: Sequence[TZInterval], loader: Loader, is_enough: Callable[[], bool]
+    ) -> Outcome | None:
+        """Lands the first of some windows that follow one another, as far as it gets, in one transaction.
+
+        It returns None if that fails. Nothing is recorded then, as the window at fault will fail by itself.
+        """
+        if self._ledger.contents.current.overlaps(_span_of(windows)):
+            return Outcome(Fate.LANDED)
+        try:
+            ready = loader.prepare(claimed, is_enough) if (claimed := self._claim_group(windows)) else []
+            if not ready:
+                self._give_up(Status.PENDING)
+                return Outcome(Fate.LANDED)
+            write = partial(self._write_group, ready, loader, is_enough)
+            rows, _ = self.data.retry_on_conflict(partial(self._transaction, write, [_span_of(ready)]))
+            self._seal(rows, in_commit=self._seals_in_commit)
+        except BaseException as error:
+            self._give_up(Status.PENDING)
+            if not isinstance(error, Exception):
+                raise
+            logging.getLogger("bollhav").debug("%s: a group of windows has failed", self._model.name, exc_info=True)
+            with suppress(Exception):
+                self._ledger.read()  # a rival may have been first
+            return None
+        return Outcome(Fate.LANDED, list(rows), rows=sum(rows.values()))
 
     def tidy(self, landings: int) -> None:
         """Has the ledger merge its entries, if that is worth it after so many landings."""
@@ -106,43 +147,49 @@ class Committer:
             return None
         return [Outcome(Fate.ELSEWHERE, [window] if refusal is Refusal.HELD_ELSEWHERE else [])]
 
-    def _land_claimed(self, windows: list[TZInterval], body: Body, one_try: bool) -> tuple[list[Outcome], Any]:
-        """Tries until the windows have landed, by this load or by a rival, or until there are no tries left."""
+    def _claim_group(self, windows: Sequence[TZInterval]) -> Sequence[TZInterval]:
+        """Claims the first of the windows, as far as they are free and their gates are still open."""
+        if self._claims is None:
+            return windows
+        keeper = self._agenda.inputs.keeper
+        watches = keeper.watches_of_group(windows, datetime.now(UTC)) if keeper else ()
+        return [] if watches is None else self._claims.claim_group(windows, watches)
+
+    def _land_claimed(self, window: TZInterval, body: Body, one_try: bool) -> tuple[list[Outcome], Any]:
+        """Tries until the window has landed, by this load or by a rival, or until there are no tries left."""
         retries = 0 if one_try else (self._model.batching and self._model.batching.retries) or 0
-        guarded = [] if self._lands_in_each_run else [with_twins(self._model, window) for window in windows]
-        if guarded and guarded != windows:
+        guarded = [] if self._lands_in_each_run else [with_twins(self._model, window)]
+        if guarded and guarded != [window]:
             self._ledger.read()  # a twin may have just landed from this very connection
         rivals = 0
         while rivals < _MOST_RIVALS:
             contents = self._ledger.contents
-            landed_before = [window for window in windows if guarded and contents.current.covers(window)]
-            outcomes = [Outcome(Fate.LANDED_BEFORE, landed_before)] if landed_before else []
-            owed = [window for window in windows if window not in landed_before]
-            if not owed:
-                self._seal()
-                return outcomes, None
+            if guarded and contents.current.covers(window):
+                self._seal({})
+                return [Outcome(Fate.LANDED_BEFORE, [window])], None
             if rivals and one_try:
                 break
-            attempt = partial(self._transaction, owed, body, guarded)
+            attempt = partial(self._transaction, partial(self._write_one, window, body), guarded)
             try:
                 rows, result = attempt() if one_try else self.data.retry_on_conflict(attempt)
             except Exception as error:
-                if self.data.closed or self._context.stopped:
+                if self.data.closed or self._context.stopped or isinstance(error, NotReady):
                     raise
                 if fate := self._fate_in_other_hands():
-                    return [Outcome(fate, windows)], None
+                    return [Outcome(fate, [window])], None
                 if self._was_overtaken(contents, guarded):
                     rivals += 1
                 elif retries and not isinstance(error, DefinitionError):
                     retries -= 1
-                    self._context.observer.note(f"{self._model.name}: trying again after {Failure.of(owed[0], error)}")
+                    failure = Failure.of(window, error, self._run)
+                    self._context.observer.note(f"{self._model.name}: trying again after {failure}")
                 else:
                     raise
             else:
-                self._seal(in_commit=self._seals_in_commit)
-                return [*outcomes, Outcome(Fate.LANDED, owed, rows=rows)], result
+                self._seal(rows, in_commit=self._seals_in_commit)
+                return [Outcome(Fate.LANDED, [window], rows=rows[window])], result
         self._give_up(Status.PENDING)
-        return [self._agenda.left(Outcome(Fate.ELSEWHERE), windows)], None
+        return [self._agenda.left(Outcome(Fate.ELSEWHERE), [window])], None
 
     def _fate_in_other_hands(self) -> Fate | None:
         """Returns what has become of a load that failed because it was no longer ours to do."""
@@ -153,24 +200,16 @@ class Committer:
             return Fate.LANDED_BEFORE
         return None
 
-    def _transaction(self, windows: list[TZInterval], body: Body, guarded: list[TZInterval]) -> tuple[int, Any]:
-        """Does steps 2 and 3 of the ledger's protocol. Returns the number of rows, and what the body last returned."""
-        model, data, contents = self._model, self.data, self._ledger.contents
-        entries, writers, result = list[Entry](), list[Writer](), None
-        # Two rebuilds that ran side by side would each keep their rows, and no guard stops those of stateless runs.
-        takes_turns = self._run.calendar is None and model.is_table and not model.appends
+    def _transaction(self, write: Callable[[], _Written], guarded: list[TZInterval]) -> tuple[Rows, Any]:
+        """Does steps 2 and 3 of the ledger's protocol. Returns each window's rows, and what the body returned."""
+        model, data = self._model, self.data
         try:
-            data.begin(f"rows {model.target.table}" if takes_turns else None)
-            for window in windows:
-                writer = self._writer(window, contents)
-                result = self._run_body(writer, body)
-                writers.append(writer)
-                entries += self._entries(writer)
-                if window != windows[-1]:  # the next one sees this one as landed
-                    contents = Contents([*contents.entries, *(it._replace(number=contents.number) for it in entries)])
-            last_statements = self._ledger.landing_sql(entries, self._ledger.contents.number, Spans(guarded))
+            data.begin(f"rows {model.target.table}" if self._takes_turns else None)
+            writers, rows, result = write()
+            entries = [entry for writer in writers for entry in self._entries(writer)]
+            last_statements = self._ledger.landing_sql(entries, self._ledger.contents.number, guarded)
             if self._claims and self._seals_in_commit:
-                last_statements += f"; {self._claims.seal_sql()}"
+                last_statements += f"; {self._claims.seal_sql(rows)}"
             elif self._claims and not self._claims.hold():
                 raise _ClaimLost
             data.commit(last_statements)
@@ -184,14 +223,47 @@ class Committer:
                 self._context.note(
                     self._run, f"{writer.window.astimezone(model.tz)}: {warning}" if model.batching else warning
                 )
-        return sum(writer.row_count for writer in writers), result
+        return rows, result
 
-    def _writer(self, window: TZInterval, contents: Contents) -> Writer:
+    def _write_one(self, window: TZInterval, body: Body) -> _Written:
+        writer = self._writer(window)
+        result = self._run_body(writer, body)
+        return _Written([writer], {window: writer.row_count}, result)
+
+    def _write_group(self, windows: Sequence[TZInterval], loader: Loader, is_enough: Callable[[], bool]) -> _Written:
+        if loader.writes_as_one and (loader.takes_any_span or self._may_write_as_one(_span_of(windows))):
+            writer = self._writer(_span_of(windows))
+            counts = self._run_body(writer, partial(loader.write_as_one, windows=windows))
+            written = _Written([writer], dict(zip(windows, counts, strict=True)))
+        else:
+            written = _Written([], {})
+            for window in windows:
+                written.writers.append(writer := self._writer(window))
+                self._run_body(writer, loader.write_in_group)
+                written.rows[window] = writer.row_count
+                if is_enough() or self._context.hindrance(self._run):
+                    break
+        if self._claims:
+            self._claims.keep_only(written.rows)
+        return written
+
+    def _may_write_as_one(self, span: TZInterval) -> bool:
+        """Returns whether one write of the span gives what its windows would, one after another."""
+        model, contents, log = self._model, self._ledger.contents, self._destination.key_log
+        merges_in_stage = model.target.staging is not None and model.target.staging.write_mode is not WriteMode.APPEND
+        if model.checks or merges_in_stage or not mode_of(model).lands_windows_as_one:
+            return False
+        # The keys that a window has logged before must hold back those of the earlier ones, each by itself.
+        is_unlogged = not contents.landed.overlaps(span) or (contents.awaits_sweep and contents.earlier.covers(span))
+        return log is None or (log.logs_parts and is_unlogged)
+
+    def _writer(self, window: TZInterval) -> Writer:
         model, scope = self._model, self._agenda.scope
-        empties = model.rebuilds or (model.target.starts_afresh and scope is not None and window.start == scope.start)
+        is_first = model.target.starts_afresh and scope is not None and window.start == scope.start
         # Another window may have made the table anew since it was described.
         destination = Destination(self.data, model, None) if model.target.recreate_table else self._destination
-        return Writer(destination, self._run, window, contents, empties=empties)
+        empties = model.rebuilds or is_first or self._agenda.replaces_all_rows
+        return Writer(destination, self._run, window, self._ledger.contents, empties=empties)
 
     def _run_body(self, writer: Writer, body: Body) -> Any:
         outer = RUNNING.set(self.host)
@@ -218,24 +290,23 @@ class Committer:
         after, spans = self._ledger.read(), Spans(guarded)
         return bool(after.landed_after(before.number) & spans) or after.landed & spans != before.landed & spans
 
-    def _seal(self, *, in_commit: bool = False) -> None:
+    def _seal(self, rows: Rows, *, in_commit: bool = False) -> None:
         if self._claims and in_commit:
             self._claims.done()
         elif self._claims:
-            self._claims.seal()
+            self._claims.seal(rows)
 
-    def _fail(self, windows: Sequence[TZInterval], error: Exception) -> Outcome:
-        span = Spans(windows).hull or ALL_TIME
-        failure = Failure.of(span.astimezone(self._model.tz) if self._run.calendar else span, error)
+    def _fail(self, window: TZInterval, error: Exception) -> Outcome:
+        failure = Failure.of(window.astimezone(self._model.tz) if self._run.calendar else window, error, self._run)
         if self._claims:
-            record_error(self._agenda.site, self._run, failure)
+            record_window_failure(self._agenda.site, self._run, failure)
         self._give_up(Status.ERROR)
         return Outcome.failed(failure)
 
-    def _give_up(self, status: Status) -> None:
+    def _give_up(self, status: Status, reason: str | None = None) -> None:
         if self._claims:
             with suppress(Exception):  # a row that stays `running` is picked up like a crashed one
-                self._claims.give_up(status)
+                self._claims.give_up(status, reason)
             self._claims.done()
 
 
@@ -243,11 +314,5 @@ class _ClaimLost(Exception):
     """A window was reset, or taken over, while it ran."""
 
 
-def record_error(site: Site, run: ModelRun, failure: Failure) -> None:
-    """Writes a failure to z_bollhav.errors, if that can be done: state may be what has failed."""
-    if site.store and site.writes_state:
-        with suppress(Exception):
-            site.store.ensure()
-            site.store.record_error(
-                run.model.name, run.run_id, failure.window, failure.kind, failure.message, failure.traceback
-            )
+def _span_of(windows: Sequence[TZInterval]) -> TZInterval:
+    return TZInterval(windows[0].start, windows[-1].end)

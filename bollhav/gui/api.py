@@ -12,9 +12,9 @@ from pydantic import AwareDatetime
 
 from bollhav.definition.target import with_suffix
 from bollhav.engine.connections import Connections, Opener
-from bollhav.engine.secrets import printable
 from bollhav.errors import BollhavError, DefinitionError
 from bollhav.intervals import TZInterval
+from bollhav.masking import printable
 from bollhav.planning.selection import select
 from bollhav.state import readers
 from bollhav.state.store import SCHEMA, StateStore

@@ -58,6 +58,15 @@ class Grid:
         """The first tick at or after `moment`."""
         return _instant(next(self._forwards(moment.timestamp())))
 
+    def after(self, moment: datetime) -> datetime:
+        """The first tick after `moment`."""
+        return _instant(next(self._forwards(moment.timestamp() + 1e-3)))
+
+    def latest(self, moment: datetime) -> TZInterval:
+        """The last cell that is over at `moment`."""
+        end = self.floor(moment)
+        return TZInterval(self.back(end, 1), end)
+
     def back(self, moment: datetime, ticks: int) -> datetime:
         """The tick that is `ticks` before `moment`."""
         if ticks == 0:

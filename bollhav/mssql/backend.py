@@ -10,18 +10,32 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
+from bollhav.definition.columns import Column
 from bollhav.definition.dialect import Database, TableName, digest
-from bollhav.definition.target import Column, Staging
+from bollhav.definition.target import Staging
 from bollhav.errors import TargetError
+from bollhav.intervals import TZInterval
 from bollhav.mssql import catalog, comparing, views
 from bollhav.mssql.connection import driver_for
 from bollhav.mssql.driver import Driver, Rows
 from bollhav.mssql.errors import ServerError, as_server_error
 from bollhav.mssql.queries import insert_query
+from bollhav.mssql.select import split_select
 from bollhav.mssql.session import SESSION_SETTINGS
 from bollhav.mssql.types import sent_as, staged_as, value_type
 from bollhav.values.types import Kind, LiveColumn, ValueType
-from bollhav.writing.backend import ARRIVAL, OPEN_TRANSACTION, UNIT_ENDED, Backend, LiveTable
+from bollhav.writing.backend import (
+    ARRIVAL,
+    OPEN_TRANSACTION,
+    PLACE,
+    SINCE,
+    UNIT_ENDED,
+    UNTIL,
+    Backend,
+    LiveTable,
+    StandIns,
+    Views,
+)
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -176,22 +190,67 @@ class MssqlBackend(Backend):
         return value_type(column.sql_type)
 
     def create_table(self, table: TableName, columns: Sequence[Column], keys: Sequence[str]) -> None:
-        name, text = self.dialect.table(table), self.dialect.text
+        name = self.dialect.table(table)
         self.execute(f"CREATE TABLE {name} ({', '.join([*map(self.column_sql, columns), *keys])})")
-        place = f"'SCHEMA', {text(str(table.schema))}, 'TABLE', {text(table.name)}"
-        statements = [f"EXEC sp_addextendedproperty '{catalog.MADE_BY_US}', 'yes', {place}"]
+        statements = [f"EXEC sp_addextendedproperty '{catalog.MADE_BY_US}', 'yes', {self._place(table)}"]
         primary_key = [column for column in columns if column.primary_key]
         for column in columns:
             if column.description:
-                description = text(column.description[:_LONGEST_PROPERTY])
-                about = f"{place}, 'COLUMN', {text(column.name)}"
-                statements.append(f"EXEC sp_addextendedproperty 'MS_Description', {description}, {about}")
+                statements.append(self._describing_sql(table, column.name, column.description))
             # Without it, replacing one window would scan, and wait for the locks on, all the others.
             if column.partition_on and self._can_index(column) and column not in primary_key[:1]:
                 kind = "INDEX" if primary_key else "CLUSTERED INDEX"
                 statements.append(f"CREATE {kind} z_bollhav_window ON {name} ({self.dialect.quote(column.name)})")
         self.execute("; ".join(statements))
         self._refresh_dependants(table)  # views outlive a table that was dropped
+
+    def _place(self, table: TableName, column: str | None = None) -> str:
+        """Returns the arguments that say what an extended property belongs to."""
+        text = self.dialect.text
+        place = f"'SCHEMA', {text(str(table.schema))}, 'TABLE', {text(table.name)}"
+        return f"{place}, 'COLUMN', {text(column)}" if column else place
+
+    def _describing_sql(self, table: TableName, column: str, description: str) -> str:
+        text = self.dialect.text(description[:_LONGEST_PROPERTY])
+        return f"EXEC sp_addextendedproperty 'MS_Description', {text}, {self._place(table, column)}"
+
+    def comment_on(self, table: TableName, column: Column) -> None:
+        place = self._place(table, column.name)
+        if self.rows(f"SELECT 1 FROM fn_listextendedproperty('MS_Description', {place})"):
+            self.execute(f"EXEC sp_dropextendedproperty 'MS_Description', {place}")
+        if column.description:
+            self.execute(self._describing_sql(table, column.name, column.description))
+
+    def rename_column(self, table: TableName, old: str, new: str) -> None:
+        text = self.dialect.text
+        self.execute(
+            f"EXEC sp_rename {text(f'{self.dialect.table(table)}.{self.names([old])}')}, {text(new)}, 'COLUMN'"
+        )
+
+    def allow_nulls(self, table: TableName, column: LiveColumn) -> None:
+        kind = f"{column.type.sql} COLLATE {column.collation}" if column.collation else column.type.sql
+        self.execute(f"ALTER TABLE {self.dialect.table(table)} ALTER COLUMN {self.names([column.name])} {kind} NULL")
+
+    def rename_table(self, old: TableName, new: TableName) -> None:
+        if old.name != new.name:
+            self.execute(
+                f"EXEC sp_rename {self.dialect.text(self.dialect.table(old))}, {self.dialect.text(new.name)}, 'OBJECT'"
+            )
+        if old.schema != new.schema:
+            renamed = self.dialect.table(TableName(old.schema, new.name))
+            self.execute(f"ALTER SCHEMA {self.names([str(new.schema)])} TRANSFER {renamed}")
+
+    def under_views(self, table: TableName, change: Callable[[], None], managed: Views) -> None:
+        self._refuse_unseen_dependants(table)
+        change()
+        self._refresh_dependants(table)
+
+    @contextmanager
+    def keeping_rights(self, table: TableName) -> Iterator[None]:
+        grants = [] if self.server.is_babelfish else catalog.grants_on(self.run, table)
+        yield
+        for grant in grants:
+            self.execute(grant)
 
     def add_column(self, table: TableName, column: Column) -> None:
         self._refuse_unseen_dependants(table)
@@ -216,7 +275,7 @@ class MssqlBackend(Backend):
     def alter_type_sql(self, table: TableName, column: Column) -> str:
         return f"ALTER TABLE {self.dialect.table(table)} ALTER COLUMN {self.column_sql(column)}"
 
-    def replace_view(self, view: TableName, query: str) -> None:
+    def replace_view(self, view: TableName, query: str, managed: Callable[[], Views] = dict) -> None:
         name = self.dialect.table(view)
         definition = f"VIEW {name} AS\n{query.lstrip().lstrip(';')}"
         if self.server.is_babelfish:
@@ -291,10 +350,47 @@ class MssqlBackend(Backend):
 
         return stream_rows(self._driver, self.as_text(query), params, size, keep_offsets=False)
 
-    def stream_for_loading(self, query: Any, size: int) -> Iterator[pa.Table]:
-        from bollhav.mssql.stream import stream_rows
+    def stream_for_loading(self, query: Any, size: int, *, is_target: bool = True) -> Iterator[pa.Table]:
+        from bollhav.mssql.stream import fetch_rows, stream_rows
 
-        return stream_rows(self._driver, self.as_text(query), None, size, keep_offsets=True)
+        rows = stream_rows if is_target else fetch_rows
+        return rows(self._driver, self.as_text(query), None, size, keep_offsets=True)
+
+    def describe_query(self, query: str, stand_ins: StandIns) -> list[LiveColumn]:
+        select = split_select(query).reading(self.stand_ins_sql(stand_ins))
+        result = self.scratch_table(TableName(self.dialect.default_schema, ""))
+        try:
+            self.begin()
+            into = f"SELECT TOP (0) * INTO {self.dialect.table(result)}"
+            [shape] = self.run(f"{select.within(into)}; {catalog.columns_sql(result)}")
+        finally:
+            self.rollback()
+        return list(catalog.live_columns(shape).values())
+
+    def run_over_windows(self, beside: TableName, query: str, windows: Sequence[TZInterval], tz: tzinfo) -> TableName:
+        scratch, select, instant = self.scratch_table(beside), split_select(query), self.dialect.instant
+        listed = ", ".join(
+            f"({place}, {instant(it.start.astimezone(tz))}, {instant(it.end.astimezone(tz))})"
+            for place, it in enumerate(windows, 1)
+        )
+        self.execute(
+            f"{select.common_tables}\nSELECT * INTO {self.dialect.table(scratch)} "
+            f"FROM (VALUES {listed}) AS z_bollhav_list ({PLACE}, {SINCE}, {UNTIL}) "
+            f"CROSS APPLY (\n{select.body}\n) AS source {select.hints}"
+        )
+        return scratch
+
+    def is_in_own_window_sql(self, scratch: TableName, column: LiveColumn) -> str:
+        given = {
+            name.casefold(): it for name, it in catalog.live_columns(self.rows(catalog.columns_sql(scratch))).items()
+        }
+        found = given.get(column.name.casefold())
+        if found is None or found.type.keeps_offset != column.type.keeps_offset:
+            return "1 = 0"  # a cast here would not go by the model's zone
+        return super().is_in_own_window_sql(scratch, column)
+
+    def differs_sql(self, columns: Sequence[LiveColumn], one: str, other: str) -> str:
+        return comparing.differs_sql(self.dialect, columns, one, other)
 
     def scratch_table(self, beside: TableName) -> TableName:
         """A name for a table that lives within the transaction. In tempdb it blocks no reader of the catalog."""
@@ -336,7 +432,7 @@ class MssqlBackend(Backend):
         assignments = ", ".join(f"{name} = incoming.{name}" for name in map(self.dialect.quote, updated))
         names = [column.name for column in columns]
         self.execute(
-            f"{_lock_sql(f'upsert {table}')}; "  # or two units could both find a key missing
+            f"{_lock_sql(f'upsert {table}')}; "  # or two windows could both find a key missing
             + f"UPDATE present SET {assignments} FROM {target} JOIN {source} ON {same_key}; " * bool(updated)
             + f"INSERT INTO {self.dialect.table(table)} ({self.names(names)}) SELECT {self.names(names, 'incoming.')} "
             f"FROM {source} WHERE NOT EXISTS (SELECT 1 FROM {target} WHERE {same_key})"

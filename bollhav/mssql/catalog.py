@@ -83,9 +83,10 @@ def describe(run: Run, table: TableName, server: Server) -> LiveTable | None:
             {columns_sql(table)};
             SELECT CAST(i.name AS NVARCHAR(128)),
                 CASE WHEN i.is_unique = 1 AND i.has_filter = 0 AND i.is_disabled = 0 AND c.key_ordinal > 0
-                THEN c.column_id END
+                THEN c.column_id END,
+                CASE WHEN i.has_filter = 0 AND i.is_disabled = 0 AND c.key_ordinal = 1 THEN c.column_id END
             FROM sys.indexes AS i JOIN sys.index_columns AS c ON c.object_id = i.object_id AND c.index_id = i.index_id
-            WHERE i.object_id = @table AND c.object_id = @table;
+            WHERE i.object_id = @table AND c.object_id = @table ORDER BY i.is_primary_key DESC, i.index_id;
             SELECT DISTINCT OBJECT_SCHEMA_NAME(parent_object_id), OBJECT_NAME(parent_object_id) FROM sys.foreign_keys
             WHERE referenced_object_id = @table AND parent_object_id <> @table AND delete_referential_action <> 0;
         END""")
@@ -94,16 +95,28 @@ def describe(run: Run, table: TableName, server: Server) -> LiveTable | None:
     [(is_view, ours, rules)], column_rows, index_rows, children = results
     columns, names = live_columns(column_rows), {row[-1]: row[0] for row in column_rows}
     keys: dict[str, set[str]] = {}
-    for index, column_id in index_rows:
+    for index, column_id, _ in index_rows:
         if column_id:
             keys.setdefault(index, set()).add(names[column_id])
-    indexes = {index for index, _ in index_rows}
+    indexes = {index for index, *_ in index_rows}
+    indexed = [names[first] for *_, first in index_rows if first]
     if server.is_babelfish:  # it appends the table's name and a digest
         indexes = {re.sub(rf"(?i){re.escape(table.name)}[0-9a-f]{{32}}$", "", index) for index in indexes}
     plain = not (rules or any(it.has_default for it in columns.values()))
     plain = plain and all(row[1] in _BULK_TYPES for row in column_rows)
     unique, cascades_to = [*map(frozenset, keys.values())], sorted(str(TableName(*child)) for child in children)
-    return LiveTable(bool(is_view), columns, unique, frozenset(indexes), bool(ours), plain, cascades_to)
+    return LiveTable(
+        bool(is_view), columns, unique, frozenset(indexes), bool(ours), plain, cascades_to, indexed=indexed
+    )
+
+
+def grants_on(run: Run, table: TableName) -> list[str]:
+    """Returns the statements that give back the rights on a whole table."""
+    [rows] = run(f"""
+        SELECT state, permission_name, USER_NAME(grantee_principal_id) FROM sys.database_permissions
+        WHERE class = 1 AND major_id = OBJECT_ID({_TSQL.text(_TSQL.table(table))}) AND minor_id = 0""")
+    verbs = {"G": "GRANT {} TO {}", "W": "GRANT {} TO {} WITH GRANT OPTION", "D": "DENY {} TO {}"}
+    return [verbs[state].format(f"{right} ON {_TSQL.table(table)}", _TSQL.quote(who)) for state, right, who in rows]
 
 
 def dependants_outside(run: Run, schemas: Sequence[str]) -> list[str]:

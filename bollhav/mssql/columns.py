@@ -3,8 +3,9 @@
 from dataclasses import KW_ONLY, dataclass
 from enum import Enum
 
+from bollhav.definition.columns import Column, Index
 from bollhav.definition.dialect import Database
-from bollhav.definition.target import Column, Index, Staging
+from bollhav.definition.target import Staging
 from bollhav.errors import DefinitionError
 
 
@@ -63,10 +64,6 @@ class MssqlColumn(Column):
     def sql_type(self) -> str:
         declared = super().sql_type
         return f"{declared}(MAX)" if declared.endswith(("VARCHAR", "VARBINARY")) else declared
-
-    @property
-    def can_be_key(self) -> bool:
-        return not self.sql_type.endswith("(MAX)")
 
     @property
     def key_bytes(self) -> int:

@@ -18,14 +18,16 @@ def changed_rows_sql(
 ) -> str:
     """Does `Backend.changed_rows_sql`. A new row differs in its key, which is NULL on the table's side."""
     same_key = " AND ".join(f"present.{name} = incoming.{name}" for name in map(dialect.quote, key))
-    differences = [
-        _differs_sql(f"present.{dialect.quote(it.name)}", f"incoming.{dialect.quote(it.name)}", it.type)
-        for it in columns
-    ]
     return (
         f"{dialect.table(stage)} AS incoming LEFT JOIN {dialect.table(table)} AS present ON {same_key} "
-        f"WHERE ({' OR '.join(differences)})"
+        f"WHERE {differs_sql(dialect, columns, 'present.', 'incoming.')}"
     )
+
+
+def differs_sql(dialect: Dialect, columns: Sequence[LiveColumn], one: str, other: str) -> str:
+    """Does `Backend.differs_sql`."""
+    pairs = [(one + dialect.quote(it.name), other + dialect.quote(it.name), it.type) for it in columns]
+    return f"({' OR '.join(_differs_sql(*pair) for pair in pairs)})"
 
 
 def _differs_sql(old: str, new: str, kind: ValueType) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bollhav.mssql.types import is_narrow_text, sent_as, staged_as
 from bollhav.values.types import Kind, LiveColumn
-from bollhav.writing.tables import holds
+from bollhav.writing.alterations import holds
 
 _NUMBERS = (Kind.BOOLEAN, Kind.INTEGER, Kind.FLOAT, Kind.DECIMAL)
 _MOMENTS = (Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMPTZ)

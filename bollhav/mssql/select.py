@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bollhav.definition import tsql
 
@@ -14,6 +14,13 @@ class Select:
     common_tables: str
     body: str
     hints: str
+
+    def reading(self, common_tables: str) -> "Select":
+        """Returns the query with more common table expressions before its own."""
+        if not common_tables:
+            return self
+        own = self.common_tables[len("WITH") :]
+        return replace(self, common_tables=f"WITH {common_tables},{own}" if own else f"WITH {common_tables}")
 
     def within(self, start: str) -> str:
         """The statement that `start` begins, reading the query's rows as `source`."""

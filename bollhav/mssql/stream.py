@@ -15,6 +15,12 @@ from bollhav.mssql.parameters import inline_moments
 _KEPT_IN_MEMORY = 32 * 2**20
 
 
+def fetch_rows(driver: Driver, query: str, params: Any, size: int, keep_offsets: bool) -> Iterator[pa.Table]:
+    """Yields a query's frames as they come. The connection is busy until the last is taken."""
+    for names, rows in driver.fetch(*inline_moments(query, params), size):
+        yield pa.Table.from_arrays([_array(values, keep_offsets) for values in zip(*rows, strict=True)], names)
+
+
 def stream_rows(driver: Driver, query: str, params: Any, size: int, keep_offsets: bool) -> Iterator[pa.Table]:
     """A connection serves one request at a time, and the next would silently end this one. So the whole result
     is fetched first, and waits in a nameless temporary file.
@@ -23,9 +29,8 @@ def stream_rows(driver: Driver, query: str, params: Any, size: int, keep_offsets
     """
     with SpooledTemporaryFile(_KEPT_IN_MEMORY) as spool:
         count = 0
-        for names, rows in driver.fetch(*inline_moments(query, params), size):
-            arrays = [_array(values, keep_offsets) for values in zip(*rows, strict=True)]
-            pickle.dump(pa.Table.from_arrays(arrays, names), spool, pickle.HIGHEST_PROTOCOL)
+        for frame in fetch_rows(driver, query, params, size, keep_offsets):
+            pickle.dump(frame, spool, pickle.HIGHEST_PROTOCOL)
             count += 1
         spool.seek(0)
         for _ in range(count):

@@ -1,4 +1,4 @@
-"""Importing a folder of model files."""
+"""Finding the models in a folder of Python and SQL files."""
 
 import importlib
 import importlib.util
@@ -6,14 +6,17 @@ import os
 import sys
 import threading
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import FunctionType, ModuleType
 
 from bollhav.definition.dialect import digest
 from bollhav.definition.model import Model
+from bollhav.definition.settings import DEFAULTS, defaults_for
 from bollhav.errors import BollhavError, DefinitionError
+from bollhav.planning.sql_files import is_model_file, model_in
 
 _importing = threading.RLock()
 _packages: set[str] = set()  # the top-level names that we put in sys.modules
@@ -22,7 +25,7 @@ _found: dict[Path, tuple[list[tuple[Path, int, int]], list[Model]]] = {}
 
 
 def discover(folder: str | Path) -> list[Model]:
-    """Every module-level model, and list of models, under `folder`. Files are imported again only once one changes."""
+    """Returns each SQL model, module-level model and list of models under `folder`. It is cached until one changes."""
     models, broken = discover_what_imports(folder)
     if broken:
         raise broken[0]
@@ -34,14 +37,21 @@ def discover_what_imports(folder: str | Path) -> tuple[list[Model], list[Definit
     root = Path(folder).resolve()
     if not root.is_dir():
         raise DefinitionError(f"there is no folder of models at {root}")
-    files = [(path, (stat := path.stat()).st_mtime_ns, stat.st_size) for path in _python_files(root)]
+    files = [(path, (stat := path.stat()).st_mtime_ns, stat.st_size) for path in _files(root)]
     with _importing:
         if root in _found and _found[root][0] == files:
             return list(_found[root][1]), []
-        modules, broken = _import_all(root, [path for path, *_ in files])
-        models = _distinct(model for module in modules for model in _models_in(module))
+        modules, broken = _import_all(root, [path for path, *_ in files if path.suffix == ".py"])
+        in_sql = _read_all(root, [path for path, *_ in files if path.suffix.lower() == ".sql"], broken)
+        models = _distinct([*(model for module in modules for model in _models_in(module)), *in_sql])
         if not models:
-            raise broken[0] if broken else DefinitionError(f"no file under {root} defines a Model at module level")
+            raise (
+                broken[0]
+                if broken
+                else DefinitionError(
+                    f"no file under {root} defines a Model at module level, or is SQL that begins with /* bollhav"
+                )
+            )
         if not broken:
             _found[root] = (files, models)
         return list(models), broken
@@ -74,6 +84,18 @@ def _import_all(root: Path, paths: list[Path]) -> tuple[list[ModuleType], list[D
     return modules, list(broken.values())
 
 
+def _read_all(root: Path, paths: list[Path], broken: list[DefinitionError]) -> list[tuple[Model, None]]:
+    """Returns the models of SQL files, and adds to `broken` an error for each cause that stops the others."""
+    models, defaults = [], cache(defaults_for)
+    for path in filter(is_model_file, paths):
+        try:
+            models.append((model_in(path, root, defaults), None))
+        except DefinitionError as error:
+            if str(error) not in map(str, broken):
+                broken.append(error)
+    return models
+
+
 def _makes_dags(value: object) -> bool:
     """Returns whether a value is Airflow's `DAG` or `dag`, or an instance of the first."""
     kind = value if isinstance(value, type | FunctionType) else type(value)
@@ -84,10 +106,11 @@ def _misplaced(path: Path, root: Path) -> str:
     return f"{path} defines a DAG or runs models, but every file under {root} is imported as a model file; move it out"
 
 
-def _python_files(root: Path) -> Iterator[Path]:
+def _files(root: Path) -> Iterator[Path]:
     for folder, subfolders, names in os.walk(root, followlinks=True):
         subfolders[:] = sorted(name for name in subfolders if not _is_foreign(Path(folder, name)))
-        yield from (Path(folder, name) for name in sorted(names) if name.endswith(".py") and not name.startswith("."))
+        ours = [name for name in names if name.endswith(".py") or name.lower().endswith(".sql") or name == DEFAULTS]
+        yield from (Path(folder, name) for name in sorted(ours) if not name.startswith("."))
 
 
 def _is_foreign(folder: Path) -> bool:
@@ -172,8 +195,8 @@ def _models_in(module: ModuleType) -> Iterator[tuple[Model, ModuleType]]:
             yield from ((item, module) for item in value if isinstance(item, Model))
 
 
-def _distinct(found: Iterator[tuple[Model, ModuleType]]) -> list[Model]:
-    by_name: dict[str, tuple[Model, ModuleType]] = {}
+def _distinct(found: Iterable[tuple[Model, ModuleType | None]]) -> list[Model]:
+    by_name: dict[str, tuple[Model, ModuleType | None]] = {}
     for model, module in found:
         first, first_module = by_name.setdefault(model.name, (model, module))
         # A file that is imported under two names builds each of its models twice, on the same line.

@@ -77,6 +77,8 @@ class Unmet:
         return f"upstream '{self.read.upstream}' ({detail}){self.hint}"
 
 
+NOT_READY = "not ready: "  # begins the reason of a window that waits for something other than a model
+
 Waiting = dict[TZInterval, list[Unmet]]
 
 

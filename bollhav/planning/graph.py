@@ -8,12 +8,13 @@ from graphlib import CycleError, TopologicalSorter
 from bollhav.definition.model import Model, qualified_name
 from bollhav.definition.names import NameIndex
 from bollhav.definition.sources import Source, SourceModel, UpstreamContract
+from bollhav.definition.sql_text import tables_named
 from bollhav.definition.target import TARGET_DSN
 from bollhav.errors import DefinitionError
 
 
 class Graph:
-    """An edge is any source that names a model, with or without a contract."""
+    """An edge is any source that names a model, with or without a contract, or any model's table that a query names."""
 
     def __init__(self, models: Iterable[Model]) -> None:
         self.models = {model.name: model for model in models}
@@ -26,9 +27,10 @@ class Graph:
                 )
         self._names = NameIndex(self.models)
         self._inputs = {name: self._resolve(model) for name, model in self.models.items()}
-        self.upstreams: Mapping[str, list[str]] = {
+        self.upstreams = {
             name: sorted({producer for _, producer in inputs} - {name}) for name, inputs in self._inputs.items()
         }
+        self._add_undeclared_inputs()
         try:
             self.order = list(TopologicalSorter(dict(sorted(self.upstreams.items()))).static_order())
         except CycleError as error:
@@ -61,6 +63,25 @@ class Graph:
                     readers.add(name)
         return reachable(readers, self.downstreams)
 
+    def _add_undeclared_inputs(self) -> None:
+        """Makes an input of each model whose table a query spells out, unless that would close a cycle."""
+        by_table = {
+            (
+                model.target.connection,
+                f"{model.target.schema or model.target.dialect.default_schema}.{model.target.name}".lower(),
+            ): name
+            for name, model in self.models.items()
+        }
+        for name, model in self.models.items():
+            if isinstance(model.query_builder, str) and not model.foreign_connections:
+                named = {by_table.get((model.target.connection, it)) for it in tables_named(model.query_builder)}
+                for producer in sorted(filter(None, named - {name, *self.upstreams[name]})):
+                    if name not in reachable([producer], self.upstreams):
+                        source = Source(producer, deactivate_for_dev=True)
+                        self.models[name] = self.models[name].also_reading([source])
+                        self._inputs[name].append((source, producer))
+                        self.upstreams[name] = sorted([*self.upstreams[name], producer])
+
     def _resolve(self, model: Model) -> list[tuple[Source, str]]:
         inputs = []
         for source in model.upstream:
@@ -75,6 +96,8 @@ class Graph:
             name = self._names.find(qualified_name(source))
         except DefinitionError as error:
             raise DefinitionError(f"{model.name}: source {error}") from None
+        if name == model.name and model.mirror:
+            return None
         if name is None or source.contract:
             return name
         # A raw table may share its name with a model, as when one is copied to the other.

@@ -51,6 +51,12 @@ def _state_mode(text: str) -> StateMode:
     return StateMode[text.upper()]
 
 
+def _history(text: str) -> str:
+    if text.lower() not in ("keep", "rebuild"):
+        raise ValueError("use keep or rebuild")
+    return text.lower()
+
+
 def _count(text: str) -> int:
     if not text.isdecimal():
         raise ValueError("use a whole number")
@@ -138,6 +144,11 @@ class RunOptions:
     include_append: bool = _on_off(
         "INCLUDE_APPEND", "--include-append",
         "state that APPEND tables with no partition_on column hold no rows of these windows",
+    )  # fmt: skip
+    history: str | None = _text(
+        "HISTORY_OF_CHANGED", "--history WHAT",
+        "keep or rebuild what changed models have loaded by an earlier definition, where that awaits a decision",
+        _history, form="History of changed models", templated=True,
     )  # fmt: skip
     dry_run: bool = _on_off(
         "DRY_RUN", "--dry-run", "only show what it would do", overrules=("dry_state",), form="Dry run"

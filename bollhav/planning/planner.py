@@ -1,6 +1,6 @@
 """Discover, select, order, and resolve each model's window."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import cache, partial
@@ -49,7 +49,7 @@ def plan_runs(models: Iterable[Model], options: RunOptions, now: datetime | None
     suffix = sandbox_suffix(declared.models.values(), options, now)
     options = replace(options, schema_suffix=suffix, suffix_appendix=None)
     involved = reachable(selection.names, declared.upstreams)
-    graph = Graph(_as_run(declared.models[name], declared, options, name in selection.names) for name in involved)
+    graph = Graph(_as_run(declared.models[name], declared, options, selection.names) for name in involved)
     run_id = uuid4()
     selected = [graph.models[name] for name in declared.order if name in selection.names]
     runs = [
@@ -64,6 +64,7 @@ def plan_runs(models: Iterable[Model], options: RunOptions, now: datetime | None
 
     by_the_gates = Readiness(graph, now, ahead_under=(EXISTS, WHOLE))
     for run in runs:
+        run.project, run.selected = declared, selection.names
         if graph.upstreams[run.model.name]:
             run.ready = ready
             if not interval:
@@ -127,10 +128,10 @@ def sandbox_suffix(models: Iterable[Model], options: RunOptions, now: datetime) 
     return suffix
 
 
-def _as_run(model: Model, graph: Graph, options: RunOptions, selected: bool) -> Model:
+def _as_run(model: Model, graph: Graph, options: RunOptions, selected: Set[str]) -> Model:
     """A copy of the model that knows its producers, the run's suffix and, if it is selected, the overrides."""
     producers = {source.name: producer.target for source, producer in graph.inputs(model)}
-    if selected and model.batching:
+    if model.name in selected and model.batching:
         overrides: dict[str, Any] = {
             "chunk": options.interval_override,
             "latest_window": options.window_override,
@@ -140,7 +141,12 @@ def _as_run(model: Model, graph: Graph, options: RunOptions, selected: bool) -> 
         if given := {name: value for name, value in overrides.items() if value is not None}:
             time = replace(model.batching.time, **given)
             model = model.changed(batching=replace(model.batching, time=time), tz=time.tz)
-    return model.in_project(producers, options.schema_suffix)
+    model = model.in_project(producers, options.schema_suffix)
+    if options.schema_suffix is None:
+        return model
+    # The run finds out which of the others the sandbox has all the same.
+    in_the_run = {source.name for source, producer in graph.inputs(model) if producer.name in selected}
+    return model.reading_production({source.name for source in model.upstream} - in_the_run)
 
 
 def _set_due_window(run: ModelRun, since: datetime, until: datetime) -> None:

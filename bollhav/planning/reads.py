@@ -6,7 +6,6 @@ reads in such a table, and `reading` maps a span of the table back to the window
 
 from __future__ import annotations
 
-import re
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -14,13 +13,12 @@ from datetime import datetime
 
 from bollhav.definition.model import Model, qualified_name
 from bollhav.definition.sources import Freshness, Source, SourceModel, UpstreamContract
+from bollhav.definition.sql_text import refs_in, tables_named
 from bollhav.definition.timing import Temporality
 from bollhav.intervals import ALL_TIME, TZInterval
 from bollhav.planning.graph import Graph
 
 EXISTS, EXACT, ENCAPSULATE, THROUGH, WHOLE = UpstreamContract
-
-_SELECTED_FROM = re.compile(r"""(?i)\b(?:from|join)\s+(?:\{\{\s*ref\(\s*['"])?([\w.]+)""")
 
 
 @dataclass(frozen=True)
@@ -67,7 +65,7 @@ def node_of(model: Model, graph: Graph | None) -> Node:
     producers = {source.name: producer for source, producer in graph.inputs(model)} if graph else {}
     reads = [read for source in model.upstream if (read := _read_of(model, source, producers.get(source.name)))]
     # The first window of one that starts afresh empties the table, so no other may land before it.
-    goes_in_order = model.batching and (model.target.starts_afresh or _selects_from_itself(model))
+    goes_in_order = model.batching and (model.target.starts_afresh or selects_from_itself(model))
     if goes_in_order and not any(read.on_itself for read in reads):
         reads.append(Read(model.name, THROUGH, on_itself=True))
     timeless = model.temporality is Temporality.TIMELESS
@@ -175,15 +173,16 @@ def _read_of(model: Model, source: Source, producer: Model | None) -> Read | Non
         on_itself=name == model.name,
         declared=source.contract is not None,
         by=source.by,
-        in_production=source.deactivate_for_dev,
+        in_production=source.deactivate_for_dev and (not model.target.suffix or source.name in model.from_production),
     )
 
 
-def _selects_from_itself(model: Model) -> bool:
+def selects_from_itself(model: Model) -> bool:
     """Returns whether a model's SQL names its own table, with its schema. It is asked while a DAG is parsed."""
-    if not (model.is_table and model.target.schema and isinstance(model.query_builder, str)):
+    query = model.query_builder
+    if not (model.is_table and model.target.schema and isinstance(query, str)) or model.foreign_connections:
         return False
-    named = {name.lower() for name in _SELECTED_FROM.findall(model.query_builder)}
+    named = tables_named(query) | {name.lower() for name in refs_in(query)}
     return not named.isdisjoint({model.name.lower(), f"{model.target.schema}.{model.target.name}".lower()})
 
 

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from contextvars import ContextVar
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, partial
+from os import PathLike
 from typing import Any, Protocol
 from uuid import UUID, uuid4
 
-from bollhav.definition.dialect import Dialect
+from bollhav.definition.dialect import Dialect, TableName
 from bollhav.definition.model import Model
+from bollhav.definition.sources import SourceFile
+from bollhav.definition.sql_text import BOUND, REF, refs_in
 from bollhav.definition.state import StateMode
 from bollhav.errors import BollhavError, DefinitionError
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
@@ -20,10 +23,7 @@ from bollhav.planning.options import RunOptions
 from bollhav.planning.reads import Node, node_of
 from bollhav.planning.windows import Calendar
 
-_PLACEHOLDER = re.compile(
-    r"""(?P<quoted>')?\{\{\s*(?P<bound>since|until)\s*\}\}(?(quoted)')"""  # a bound brings its own quotes
-    r"""|\{\{\s*ref\(\s*(?P<quote>['"])(?P<name>.+?)(?P=quote)\s*\)\s*\}\}"""
-)
+_PLACEHOLDER = re.compile(f"{BOUND.pattern}|{REF.pattern}")
 
 
 class Host(Protocol):
@@ -34,6 +34,8 @@ class Host(Protocol):
     def connection(self, run: ModelRun, dsn_env_var: str | None) -> Any: ...
 
     def stream(self, run: ModelRun, query: Any, params: Any, dsn_env_var: str | None) -> Iterator[Any]: ...
+
+    def read_file(self, run: ModelRun, file: SourceFile) -> Iterator[Any]: ...
 
 
 RUNNING: ContextVar[Host | None] = ContextVar("running", default=None)
@@ -65,8 +67,12 @@ class ModelRun:
             since, until = (window.start, window.end) if window else (None, None)
             options = RunOptions(latest=is_latest and not window, backfill=is_backfill, since=since, until=until)
         self.model = model
+        self.declared_target = model.target  # as it was before its columns were found
+        self.source_columns: Sequence[Any] = ()  # what they were found from
         self.options = options
         self.graph = graph  # the model and all that it is built from, as this run has them
+        self.project = graph  # all the models, as they are declared
+        self.selected: Set[str] = {model.name}  # the names of those that the run loads
         self.now = now or datetime.now(UTC)
         self.run_id = run_id or uuid4()
         self.is_reload = is_reload
@@ -109,6 +115,13 @@ class ModelRun:
         """Streams a SELECT as Arrow tables of `Batch.size` rows, from the target or from a source's connection."""
         return self._host().stream(self, query, params, dsn_env_var)
 
+    def read_file(self, path: str | PathLike[str], **options: Any) -> Iterator[Any]:
+        """Streams a file as Arrow tables of the model's columns, as a `SourceFile` with these options is read.
+
+        The path may hold `*` and `?`. If there is no such file, the window waits for it.
+        """
+        return self._host().read_file(self, SourceFile(path, **options))
+
     def ref(self, name: str) -> str:
         return self.model.ref(name)
 
@@ -120,17 +133,20 @@ class ModelRun:
 
     def query_text(self, since: datetime | None, until: datetime | None, dialect: Dialect | None = None) -> str:
         """Returns the model's query, or its source's `read_query`, for one window."""
+        return self.render(self.query_template(since, until), since, until, dialect or self.model.target.dialect)
+
+    def query_template(self, since: datetime | None, until: datetime | None) -> str:
+        """Returns that query with its placeholders still in it."""
         query = self.model.query
         built: Any = query(self, since, until) if callable(query) else query
-        text = built if isinstance(built, str) else built.as_string()
-        return self.render(text, since, until, dialect or self.model.target.dialect)
+        return built if isinstance(built, str) else str(built.as_string())
 
     def render(self, query: str, since: datetime | None, until: datetime | None, dialect: Dialect) -> str:
         """Fills in `{{ since }}`, `{{ until }}` and `{{ ref('name') }}`. All other text stays as it is."""
 
         def fill(match: re.Match[str]) -> str:
-            if match["name"]:
-                return self.model.ref(match["name"], dialect)
+            if match["name"]:  # one that stands only in a comment need not be an input
+                return self.model.ref(match["name"], dialect) if match["name"] in refs_in(query) else match[0]
             bound = since if match["bound"] == "since" else until
             if bound is None:
                 raise DefinitionError(f"{self.model.name}: its query uses {match[0]}, but it has no window")
@@ -139,6 +155,11 @@ class ModelRun:
         if any(bound and bound.utcoffset() for bound in (since, until)):
             query = dialect.compare_in_zone(query, {it.start() for it in _PLACEHOLDER.finditer(query) if it["bound"]})
         return _PLACEHOLDER.sub(fill, query)
+
+    def render_over_windows(self, query: str, since: str, until: str, dialect: Dialect) -> str:
+        """Does `render` with SQL of our own for the bounds, such as the columns of a list of windows."""
+        query = dialect.compare_in_zone(query, {it.start() for it in BOUND.finditer(query)})
+        return self.render(BOUND.sub(lambda it: since if it["bound"] == "since" else until, query), None, None, dialect)
 
     @cached_property
     def calendar(self) -> Calendar | None:
@@ -152,6 +173,25 @@ class ModelRun:
     def horizon(self) -> datetime | None:
         """Where the model ends for one who reads all of it: after the last window that it can have loaded by now."""
         return min(self.calendar.horizon, self.inputs_reach) if self.calendar else None
+
+    def adopt(self, model: Model) -> None:
+        """Goes on with another form of the model, such as one whose columns have been found."""
+        self.model = model
+        self.node = node_of(model, self.graph)
+        if self.graph:
+            self.graph.models[model.name] = model
+
+    def views_of_project(self) -> dict[TableName, Callable[[], str]]:
+        """Returns a function that gives the query of each of the project's views, as this run would make it."""
+
+        def query(view: Model) -> str:
+            assert self.project
+            producers = {source.name: it.target for source, it in self.project.inputs(view)}
+            return ModelRun(view.in_project(producers, suffix)).query_text(None, None, self.model.target.dialect)
+
+        suffix, models = self.model.target.suffix, self.project.models.values() if self.project else ()
+        views = [it for it in models if it.is_view and it.target.connection == self.model.target.connection]
+        return {view.target.in_sandbox(suffix).table: partial(query, view) for view in views}
 
     def go_back_to(self, now: datetime) -> None:
         """Takes an earlier time for the present."""

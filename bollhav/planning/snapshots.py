@@ -11,6 +11,10 @@ def is_snapshot(run: ModelRun) -> bool:
     model = run.model
     if model.batching is None or model.is_view:
         return False
+    if model.mirror:
+        return False
+    if model.write_mode is WriteMode.HISTORY and model.target.window_column is None:
+        return True
     if any(source.snapshot for source in model.upstream):
         return True
     if model.follow_upstream or any(source.by for source in model.upstream):

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import UTC, datetime, tzinfo
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, cast
+from uuid import uuid4
 
 import psycopg
 from psycopg import errors
@@ -15,17 +16,31 @@ from psycopg.pq import TransactionStatus
 from psycopg.rows import tuple_row
 from psycopg.sql import Composable
 
+from bollhav.definition.columns import Column
 from bollhav.definition.dialect import Database, TableName, digest
-from bollhav.definition.target import Column, Staging
+from bollhav.definition.target import Staging
 from bollhav.errors import TargetError
-from bollhav.postgres import upserts
+from bollhav.intervals import TZInterval
+from bollhav.postgres import piping, upserts, views
 from bollhav.postgres.connection import settle, storable
 from bollhav.postgres.key_log import PostgresKeyLog
 from bollhav.postgres.named_sql import named_statements
-from bollhav.postgres.queries import insert_query, set_zone_sql
+from bollhav.postgres.queries import as_source, insert_query, set_zone_sql
 from bollhav.postgres.types import value_type
 from bollhav.values.types import LiveColumn, ValueType
-from bollhav.writing.backend import ARRIVAL, OPEN_TRANSACTION, UNIT_ENDED, Backend, LiveTable, OpenTransaction
+from bollhav.writing.backend import (
+    ARRIVAL,
+    OPEN_TRANSACTION,
+    PLACE,
+    SINCE,
+    UNIT_ENDED,
+    UNTIL,
+    Backend,
+    LiveTable,
+    OpenTransaction,
+    StandIns,
+    Views,
+)
 from bollhav.writing.tables import SANDBOX_MARK
 
 if TYPE_CHECKING:
@@ -38,12 +53,15 @@ _SQL = named_statements(__package__, "catalog.sql")
 _MADE_BY_US = "z_bollhav_made_this"
 _ROWS_BEFORE_DROP = 2000
 _TABLES_IN_A_DROP = 50
+_FIRST_USER_OID = 16384
+# A group of windows is meant to take about a second. One that meets far more rows is better done in smaller ones.
+_LIMIT_TIME = "SELECT set_config('statement_timeout', '30s', true) WHERE current_setting('statement_timeout') = '0'"
 
 # COMMIT runs a held cursor to its end, and this one fails. So a body that commits is rolled back instead of
 # publishing half a window, and only `commit` below, which closes the cursor first, gets through.
 _BEGIN = (
     "BEGIN ISOLATION LEVEL READ COMMITTED; DECLARE z_bollhav_unit NO SCROLL CURSOR WITH HOLD "
-    "FOR SELECT current_setting('bollhav: the body of a unit must not commit')"
+    "FOR SELECT current_setting('bollhav: the body of a window must not commit')"
 )
 
 
@@ -67,6 +85,7 @@ class PostgresBackend(Backend):
             )
         super().__init__(conn)
         self._of_thread = threading.local()
+        self._type_names: dict[tuple[int, int], str] = {}  # by oid and modifier
         self._temporary: dict[TableName, int] = {}  # staging tables, with the rows that have passed through
 
     @property
@@ -172,7 +191,7 @@ class PostgresBackend(Backend):
             return LiveTable(is_view, live, [frozenset(key) for key in keys], frozenset(indexes), ours, True, *deleting)
         return None
 
-    def result_types(self, sql: str) -> dict[str, str]:
+    def result_types(self, sql: str) -> list[tuple[str, str]]:
         """The name and type of each column that the last statement in `sql` returns."""
         self.execute(sql)
         while self._cursor.nextset():
@@ -180,9 +199,56 @@ class PostgresBackend(Backend):
         result = self._cursor.pgresult
         assert result is not None
         names = [column.name for column in self._cursor.description or ()]
-        fields = range(result.nfields)
-        types = self.bound(_SQL["result_types"], [*map(result.ftype, fields)], [*map(result.fmod, fields)])
-        return {name: sql_type for name, (sql_type,) in zip(names, types, strict=True)}
+        types = [(result.ftype(field), result.fmod(field)) for field in range(result.nfields)]
+        if unknown := [it for it in types if it not in self._type_names or it[0] >= _FIRST_USER_OID]:
+            spelt = self.bound(_SQL["result_types"], *map(list, zip(*unknown, strict=True)))
+            self._type_names |= {it: name for it, (name,) in zip(unknown, spelt, strict=True)}
+        return [(name, self._type_names[it]) for name, it in zip(names, types, strict=True)]
+
+    def describe_query(self, query: str, stand_ins: StandIns) -> list[LiveColumn]:
+        common = f"WITH {self.stand_ins_sql(stand_ins)} " if stand_ins else ""
+        described = self.result_types(f"{common}SELECT * FROM {as_source(query)} LIMIT 0")
+        return [LiveColumn(name, value_type(sql)) for name, sql in described]
+
+    def run_over_windows(self, beside: TableName, query: str, windows: Sequence[TZInterval], tz: tzinfo) -> TableName:
+        scratch = TableName("pg_temp", "z_bollhav_windows")
+        starts, ends = (",".join(str(getattr(it, bound).timestamp()) for it in windows) for bound in ("start", "end"))
+        listed = (
+            f"SELECT place::int AS {PLACE}, to_timestamp(since) AS {SINCE}, to_timestamp(until) AS {UNTIL} "
+            f"FROM unnest('{{{starts}}}'::float8[], '{{{ends}}}'::float8[]) WITH ORDINALITY AS w (since, until, place)"
+        )
+        # The fences keep it one run of the query for each window. Compiling it would take longer than it saves.
+        self.execute(
+            f"{set_zone_sql(self, tz)}; SET LOCAL jit = off; {_LIMIT_TIME}; "
+            f"CREATE TEMPORARY TABLE {self.dialect.table(scratch)} AS "
+            f"SELECT * FROM ({listed} OFFSET 0) AS z_bollhav_list "
+            f"CROSS JOIN LATERAL (SELECT * FROM {as_source(query)} OFFSET 0) AS z_bollhav_rows"
+        )
+        return scratch
+
+    def in_order_of_windows(self, scratch: TableName) -> str:
+        return f"{super().in_order_of_windows(scratch)} ORDER BY {PLACE}, ctid"
+
+    def can_pipe_from(self, source: Backend, columns: Sequence[LiveColumn]) -> bool:
+        return isinstance(source, PostgresBackend) and piping.can_pipe(source, self, columns)
+
+    def pipe(
+        self,
+        source: Backend,
+        table: TableName,
+        columns: Sequence[LiveColumn],
+        query: str,
+        tz: tzinfo,
+        partition: Partition | None,
+    ) -> int:
+        assert isinstance(source, PostgresBackend)
+        return piping.pipe(source, self, table, columns, query, tz, partition)
+
+    def schemas_with(self, table: str) -> list[str]:
+        return [schema for (schema,) in self.bound(_SQL["schemas_with"], table)]
+
+    def tables_in(self, schema: str) -> list[str]:
+        return [name for (name,) in self.bound(_SQL["relations_in"], schema)]
 
     def has_schema(self, schema: str) -> bool:
         return bool(self.bound("SELECT 1 FROM pg_namespace WHERE nspname = $1", schema))
@@ -196,26 +262,49 @@ class PostgresBackend(Backend):
         self.execute(f"CREATE TABLE {self.dialect.table(table)} ({', '.join(parts)})")
         for column in columns:
             if column.description:
-                name = f"{self.dialect.table(table)}.{self.dialect.quote(column.name)}"
-                self.execute(
-                    f"COMMENT ON COLUMN {name} IS {self.dialect.text(storable(self.conn, column.description))}"
-                )
+                self.comment_on(table, column)
+
+    def comment_on(self, table: TableName, column: Column) -> None:
+        text = self.dialect.text(storable(self.conn, column.description)) if column.description else "NULL"
+        self.execute(f"COMMENT ON COLUMN {self.dialect.table(table)}.{self.dialect.quote(column.name)} IS {text}")
+
+    def rename_column(self, table: TableName, old: str, new: str) -> None:
+        self.execute(f"ALTER TABLE {self.dialect.table(table)} RENAME {self.names([old])} TO {self.names([new])}")
+
+    def allow_nulls(self, table: TableName, column: LiveColumn) -> None:
+        self.execute(f"ALTER TABLE {self.dialect.table(table)} ALTER {self.names([column.name])} DROP NOT NULL")
+
+    def rename_table(self, old: TableName, new: TableName) -> None:
+        if old.schema != new.schema:  # by way of a name that neither schema can have
+            passing = TableName(old.schema, f"z_bollhav_{uuid4().hex}")
+            self.rename_table(old, passing)
+            self.execute(f"ALTER TABLE {self.dialect.table(passing)} SET SCHEMA {self.names([str(new.schema)])}")
+            old = TableName(new.schema, passing.name)
+        self.execute(f"ALTER TABLE {self.dialect.table(old)} RENAME TO {self.names([new.name])}")
+
+    def under_views(self, table: TableName, change: Callable[[], None], managed: Views) -> None:
+        views.under_views(self, table, change, managed)
+
+    def keeping_rights(self, table: TableName) -> AbstractContextManager[None]:
+        return views.keeping_rights(self, table)
 
     def alter_type_sql(self, table: TableName, column: Column) -> str:
         name, sql = self.dialect.quote(column.name), self.value_type(column).sql
         return f"ALTER TABLE {self.dialect.table(table)} ALTER COLUMN {name} TYPE {sql} USING {name}::{sql}"
 
-    def replace_view(self, view: TableName, query: str) -> None:
+    def replace_view(self, view: TableName, query: str, managed: Callable[[], Views] = dict) -> None:
         name = self.dialect.table(view)
+
+        def make_anew() -> None:
+            with self.keeping_rights(view):
+                self.execute(f"DROP VIEW {name}")
+                self.execute(f"CREATE VIEW {name} AS\n{query}")
+
         try:
             with self.conn.transaction():
-                self.execute(f"CREATE OR REPLACE VIEW {name} AS {query}")
+                self.execute(f"CREATE OR REPLACE VIEW {name} AS\n{query}")
         except errors.InvalidTableDefinition:  # its columns have changed, which takes a new view
-            grants = self.bound(_SQL["grants"], name)
-            self.execute(f"DROP VIEW {name}")
-            self.execute(f"CREATE VIEW {name} AS {query}")
-            for (grant,) in grants:
-                self.execute(grant)
+            self.under_views(view, make_anew, managed())
 
     def dependants_outside(self, schemas: Sequence[str]) -> list[str]:
         return [name for (name,) in self.bound(_SQL["dependants_outside"], list(schemas))]
@@ -274,7 +363,7 @@ class PostgresBackend(Backend):
         return stage
 
     def drop_stage(self, stage: TableName, rows: int) -> None:
-        # DDL costs more than a small unit does, so the session's next unit gets this table, until dead rows pile up.
+        # DDL costs more than a small window does, so the session's next one gets this table, until dead rows pile up.
         if stage in self._temporary and self._temporary[stage] + rows < _ROWS_BEFORE_DROP and not settle(self.conn):
             self._temporary[stage] += rows
         else:
@@ -290,6 +379,9 @@ class PostgresBackend(Backend):
 
     def prepare_to_join(self, stage: TableName, key: Sequence[str], rows: int) -> None:
         upserts.prepare_to_join(self, stage, key, rows)
+
+    def differs_sql(self, columns: Sequence[LiveColumn], one: str, other: str) -> str:
+        return upserts.differs_sql(self, [column.name for column in columns], one, other)
 
     def changed_rows_sql(
         self, table: TableName, stage: TableName, columns: Sequence[LiveColumn], key: Sequence[str], rows: int

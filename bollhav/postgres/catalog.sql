@@ -11,7 +11,7 @@ SELECT c.relkind IN ('v', 'm'),
        (SELECT coalesce(json_agg(ARRAY(
                    SELECT attname FROM pg_attribute
                    WHERE attrelid = c.oid AND attnum = ANY ((indkey::int2[])[0:indnkeyatts - 1])
-               )), '[]')
+               ) ORDER BY NOT indisprimary, indnkeyatts), '[]')
         FROM pg_index WHERE indrelid = c.oid AND indisunique AND indisvalid AND indpred IS NULL AND indexprs IS NULL),
        ARRAY(SELECT (SELECT relname::text FROM pg_class WHERE oid = indexrelid) FROM pg_index WHERE indrelid = c.oid),
        EXISTS (SELECT FROM pg_constraint WHERE conrelid = c.oid AND conname = $3),
@@ -24,17 +24,11 @@ SELECT c.relkind IN ('v', 'm'),
        c.relrowsecurity AND EXISTS (
            SELECT FROM pg_policy, unnest(polroles) AS role
            WHERE polrelid = c.oid AND polpermissive AND polcmd IN ('d', '*') AND (role = 0 OR pg_has_role(role, 'USAGE'))
-       )
+       ),
+       ARRAY(SELECT attname::text FROM pg_index JOIN pg_attribute ON attrelid = indrelid AND attnum = indkey[0]
+             WHERE indrelid = c.oid AND indisvalid AND indpred IS NULL)
 FROM pg_class c
 WHERE c.relname = $2 AND c.relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = $1)
-
--- name: grants
--- The statements that give back the rights on relation $1.
-SELECT format('GRANT %s ON %s TO %s%s', privilege_type, c.oid::regclass,
-              CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END,
-              CASE WHEN is_grantable THEN ' WITH GRANT OPTION' END)
-FROM pg_class c, aclexplode(c.relacl)
-WHERE c.oid = $1::text::regclass
 
 -- name: dependants_outside
 -- What lives outside the schemas $1 and depends on something in them, so that CASCADE would drop it.
@@ -68,3 +62,14 @@ WHERE datname = current_database() AND pid <> pg_backend_pid() AND application_n
           SELECT FROM pg_locks, unnest($1::text[]) AS name
           WHERE pg_locks.pid = activity.pid AND mode = 'RowExclusiveLock' AND relation = to_regclass(name)
       ) END
+
+-- name: schemas_with
+-- The schemas in which the role may read a table named $1.
+SELECT nspname::text FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
+WHERE relname = $1 AND has_schema_privilege(relnamespace, 'USAGE') AND has_table_privilege(pg_class.oid, 'SELECT')
+ORDER BY nspname
+
+-- name: relations_in
+-- The tables and views of schema $1, also those that the role may not read.
+SELECT relname::text FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
+WHERE nspname = $1 AND relkind IN ('r', 'p', 'v', 'm', 'f')

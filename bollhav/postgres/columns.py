@@ -3,8 +3,9 @@
 from dataclasses import KW_ONLY, dataclass
 from enum import Enum
 
+from bollhav.definition.columns import Column, Index
 from bollhav.definition.dialect import Database
-from bollhav.definition.target import Column, Index, Staging
+from bollhav.definition.target import Staging
 from bollhav.errors import DefinitionError
 
 

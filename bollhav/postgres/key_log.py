@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from bollhav.definition.dialect import TableName
 from bollhav.intervals import TZInterval
+from bollhav.intervals.interval import to_micros
 from bollhav.values.types import Kind, LiveColumn
 from bollhav.writing.backend import ARRIVAL
-from bollhav.writing.key_log import KeyLog
+from bollhav.writing.key_log import KeyLog, Parts
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -17,6 +19,8 @@ _KEYS_IN_A_ROW = 1_000_000  # an array holds at most a gigabyte
 
 
 class PostgresKeyLog(KeyLog):
+    logs_parts = True
+
     def add_frame(self, window: TZInterval, rows: pa.Table) -> None:
         if any(column.type.kind is not Kind.INTEGER for column in self._key):
             super().add_frame(window, rows)
@@ -44,6 +48,24 @@ class PostgresKeyLog(KeyLog):
         arrays = ", ".join(f"array_agg({dialect.quote(it.name)}::{_element_type(it)})" for it in self._key)
         batches = f" GROUP BY {ARRIVAL} / {_KEYS_IN_A_ROW}" if rows > _KEYS_IN_A_ROW else ""
         return f"count(*), {arrays} FROM {dialect.table(stage)}{batches}"
+
+    def _keys_by_part_sql(self, stage: TableName, parts: Parts) -> str:
+        dialect, staged = self._backend.dialect, self._backend.dialect.table(stage)
+        *firsts, rows = accumulate((count for _, count in parts), initial=0)
+        starts, ends = ([to_micros(getattr(window, bound)) for window, _ in parts] for bound in ("start", "end"))
+        # The last row is never a key's earlier one, so it is still there, and tells where the numbers began.
+        position = f"{ARRIVAL} - (SELECT max({ARRIVAL}) FROM {staged}) + {rows - 1}"
+        arrays = ", ".join(
+            f"array_agg({dialect.quote(it.name)}::{_element_type(it)}) AS {name}"
+            for name, it in zip(self._names, self._key, strict=True)
+        )
+        return (
+            f"since_us, until_us, coalesce(key_count, 0), {', '.join(self._names)} "
+            f"FROM unnest(ARRAY{starts}::bigint[], ARRAY{ends}::bigint[]) "
+            "WITH ORDINALITY AS parts (since_us, until_us, place) "
+            f"LEFT JOIN (SELECT width_bucket({position}, ARRAY{firsts}::bigint[]) AS place, "
+            f"count(*) AS key_count, {arrays} FROM {staged} GROUP BY 1) AS keys USING (place)"
+        )
 
     def _logged_keys_sql(self) -> str:
         pairs = zip(self._names, self._key, strict=True)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime, tzinfo
 from typing import TYPE_CHECKING
 
@@ -35,8 +36,34 @@ def insert_query(
     times: ChangedTimes | None,
 ) -> int:
     """Inserts a query's rows. The statement fails on a value that does not fit, or that is outside the partition."""
-    source = f"(\n{_CLOSING_SEMICOLON.sub('', query)}\n) AS source"
-    given = backend.result_types(f"{set_zone_sql(backend, tz)}; SELECT * FROM {source} LIMIT 0")
+    names = backend.names([column.name for column in columns])
+    insert = (
+        f"INSERT INTO {backend.dialect.table(table)} ({names}) {exact_select(backend, columns, query, tz, partition)}"
+    )
+    with naming_refusals(columns, partition):
+        if times is None:
+            return backend.execute(insert)
+        returned = backend.names([column.name for column in times.columns])
+        return times.add_rows("z_bollhav_new", with_clause=f"WITH z_bollhav_new AS ({insert} RETURNING {returned}) ")
+
+
+def as_source(query: str) -> str:
+    """Returns a user's query as a subquery. It begins on the statement's second line, which errors go by."""
+    return f"(\n{_CLOSING_SEMICOLON.sub('', query)}\n) AS source"
+
+
+def exact_select(
+    backend: PostgresBackend,
+    columns: Sequence[LiveColumn],
+    query: str,
+    tz: tzinfo,
+    partition: Partition | None,
+    *,
+    typed: bool = False,
+) -> str:
+    """Returns a SELECT of the query's values for these columns. With `typed`, no cast is left to an assignment."""
+    source = as_source(query)
+    given = dict(backend.result_types(f"{set_zone_sql(backend, tz)}; SELECT * FROM {source} LIMIT 0"))
     values = []
     for number, column in enumerate(columns):
         if column.name not in given:
@@ -46,14 +73,16 @@ def insert_query(
         if partition and column.name == partition.column.name:
             refuse = _refusal("outside", f"coalesce(({value})::text, 'NULL')", column.type)
             value = f"CASE WHEN {partition.condition(f'({value})')} THEN {value} ELSE {refuse} END"
-        values.append(value)
-    names = backend.names([column.name for column in columns])
-    insert = f"INSERT INTO {backend.dialect.table(table)} ({names}) SELECT {', '.join(values)} FROM {source}"
+        is_bits = column.type.sql.startswith(("BIT", "VARBIT"))
+        values.append(f"CAST({value} AS {column.type.sql})" if typed and not is_bits else value)
+    return f"SELECT {', '.join(values)} FROM {source}"
+
+
+@contextmanager
+def naming_refusals(columns: Sequence[LiveColumn], partition: Partition | None) -> Iterator[None]:
+    """Turns the failure that `exact_select` causes on purpose into the error that it stands for."""
     try:
-        if times is None:
-            return backend.execute(insert)
-        returned = backend.names([column.name for column in times.columns])
-        return times.add_rows("z_bollhav_new", with_clause=f"WITH z_bollhav_new AS ({insert} RETURNING {returned}) ")
+        yield
     except errors.UndefinedObject as error:
         if not (refusal := _REFUSAL.search(error.diag.message_primary or "")):
             raise

@@ -45,7 +45,7 @@ def stream_rows(
                 cursor.execute(setup.encode(), prepare=False)
             is_exact = cursor.execute(_HAS_EXACT_OUTPUT, prepare=False).fetchone() == (True,)
             # `binary` makes it the extended protocol, which takes one statement only.
-            cursor.execute(f"DECLARE {name} NO SCROLL CURSOR {hold} FOR {query}", params, prepare=False, binary=True)
+            cursor.execute(f"DECLARE {name} NO SCROLL CURSOR {hold} FOR\n{query}", params, prepare=False, binary=True)
             columns = cursor.execute(f"FETCH 0 FROM {name}", prepare=False, binary=False).description or []
         try:
             names, types = [column.name for column in columns], [value_type(column.type_display) for column in columns]

@@ -43,13 +43,15 @@ def changed_rows_sql(
     present = f"{target} AS present ON {same_key}"
     if rows < _MANY_ROWS:  # such a stage has no statistics, and the planner might read the whole target for it
         present = f"LATERAL (SELECT * FROM {target} AS present WHERE {same_key} OFFSET 0) AS present ON true"
-    differs = _differs(backend, [column.name for column in columns if column.name not in key], "incoming.")
+    differs = differs_sql(
+        backend, [column.name for column in columns if column.name not in key], "present.", "incoming."
+    )
     return f"{source} AS incoming LEFT JOIN {present} WHERE ({names(key[:1], 'present.')} IS NULL OR {differs})"
 
 
-def _differs(backend: PostgresBackend, columns: Sequence[str], staged: str) -> str:
+def differs_sql(backend: PostgresBackend, columns: Sequence[str], one: str, other: str) -> str:
     # Rows are compared by their bytes, which works for types that have no `=`.
-    return f"record_image_ne(ROW({backend.names(columns, 'present.')}), ROW({backend.names(columns, staged)}))"
+    return f"record_image_ne(ROW({backend.names(columns, one)}), ROW({backend.names(columns, other)}))"
 
 
 def upsert(
@@ -63,7 +65,7 @@ def upsert(
     target, source, names = backend.dialect.table(table), backend.dialect.table(stage), backend.names
     every = [column.name for column in columns]
     others = [name for name in every if name not in key]
-    differs = _differs(backend, others, "excluded.")
+    differs = differs_sql(backend, others, "present.", "excluded.")
     update = f"UPDATE SET ({names(others)}) = ROW({names(others, 'excluded.')})"
     merge = (
         f"MERGE INTO {target} AS present USING {source} AS excluded "

@@ -22,23 +22,23 @@ class _Post:
     """One gate, and the upstream that it looks at."""
 
     read: Read
+    store: StateStore
     entry: Entry | None
     table: StateTable | None
     upstream: Upstream | None = None
 
 
 class Gatekeeper:
-    def __init__(self, store: StateStore, reads: Iterable[tuple[Read, Entry | None]]) -> None:
-        """Takes each read, as `reads_of` gives it, with the library's entry for its upstream."""
-        self._store = store
-        self._posts = [_Post(read, entry, StateTable.of(store, entry)) for read, entry in reads]
+    def __init__(self, reads: Iterable[tuple[Read, StateStore, Entry | None]]) -> None:
+        """Takes each read, as `reads_of` gives it, with the store that has its upstream and the entry there."""
+        self._posts = [_Post(read, store, entry, StateTable.of(store, entry)) for read, store, entry in reads]
 
     @classmethod
     def of(cls, store: StateStore, reader: Node) -> Gatekeeper:
         """Returns the keeper of a reader's gates, for one who has only the library to go by."""
         find = cache(store.find)
         reads = reads_of(reader, lambda name: node_in(find(name)), in_sandbox=store.suffix is not None)
-        return cls(store, [(read, find(read.upstream)) for read in reads])
+        return cls([(read, store, find(read.upstream)) for read in reads])
 
     def unmet(self, windows: Sequence[TZInterval], now: datetime) -> Waiting:
         """Returns the windows that must wait, each with every gate that is shut for it."""
@@ -48,7 +48,7 @@ class Gatekeeper:
         for post in sorted(self._posts, key=lambda post: post.read.on_itself):
             post.upstream = self._load(post, windows)
             add_unmet(waiting, post.read, post.upstream, windows, now)
-            if post.upstream is None and (hint := self._store.near_names(post.read.upstream)):
+            if post.upstream is None and (hint := post.store.near_names(post.read.upstream)):
                 for unmet in waiting.values():
                     unmet[-1] = replace(unmet[-1], hint=hint)
         return waiting
@@ -87,6 +87,16 @@ class Gatekeeper:
                 watches.append((post.table, span))
         return watches
 
+    def watches_of_group(self, windows: Sequence[TZInterval], now: datetime) -> list[Watch] | None:
+        """Does `watches` for windows that follow one another."""
+        if any(post.read.freshness for post in self._posts) and any(self.watches(it, now) is None for it in windows):
+            return None
+        if any(post.upstream is None for post in self._posts):
+            return None
+        span = TZInterval(windows[0].start, windows[-1].end)
+        spans = [(post.table, post.upstream and needed(post.read, span, post.upstream)) for post in self._posts]
+        return [(table, read) for table, read in spans if table and read]
+
     def _load(self, post: _Post, windows: Sequence[TZInterval]) -> Upstream | None:
         read, entry, table = post.read, post.entry, post.table
         if entry is None:
@@ -102,7 +112,7 @@ class Gatekeeper:
         return Upstream(True, begin, applied=_applied(table, Spans(windows)), grid=entry.rigid_grid)
 
     def _with_history(self, read: Read, table: StateTable, windows: Sequence[TZInterval]) -> Upstream:
-        entry = self._store.entry(table.name)
+        entry = table.store.entry(table.name)
         progress = table.survey(entry).progress
         hull = progress.filled.hull
         if entry is None or hull is None:

@@ -4,22 +4,27 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import UTC, datetime, time, timedelta, tzinfo
 from functools import cached_property
 from hashlib import blake2b
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from bollhav.definition.curfew import Curfew
 from bollhav.definition.dialect import DIALECTS, Database, TableName
 from bollhav.definition.model import Model, qualified_name
 from bollhav.definition.names import NameIndex
+from bollhav.definition.people import Contact
 from bollhav.definition.sources import Freshness, FreshnessScope, Source, UpstreamContract
+from bollhav.definition.state import State
 from bollhav.definition.timing import Contract
 from bollhav.errors import DefinitionError
 from bollhav.intervals import ALL_TIME, Grid, TZInterval
 from bollhav.planning.owed import ONE_UNIT, Progress
 from bollhav.planning.reads import Node, Read
 from bollhav.planning.run import ModelRun
+
+FORMAT_VERSION = 3
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,14 @@ class Entry:
     ours: bool  # no other program has run the model since we did
     rows_deleted: int | None
     is_snapshot: bool = False
+    table_format: int = 0  # which of our columns its table has; 0 where another program may have made it
+    is_readable: bool = True  # False where the role may not read its table
+
+    @classmethod
+    def unregistered(cls, name: str, described: Mapping[str, Any], seen: datetime) -> "Entry":
+        """Returns an entry for a model that has no row in the library, from the fields of its description."""
+        is_snapshot = bool(described["metadata"].get("snapshot"))
+        return cls(name, Description(**described), None, seen, False, Progress(), True, None, is_snapshot)
 
     @property
     def is_view(self) -> bool:
@@ -61,21 +74,48 @@ class Entry:
     @property
     def recorded_tz(self) -> tzinfo | None:
         """None where another program wrote the entry."""
-        zone = (self.description.metadata.get("batching") or {}).get("tz")
-        if zone is None:
-            return None
-        return datetime.strptime(zone[3:] or "Z", "%z").tzinfo if zone.startswith("UTC") else ZoneInfo(zone)
+        metadata = self.description.metadata
+        zone = metadata.get("tz") or (metadata.get("batching") or {}).get("tz")
+        return _zone(zone) if zone else None
 
     @property
     def tz(self) -> tzinfo:
         return self.recorded_tz or UTC
 
     @property
+    def grid(self) -> Grid | None:
+        """That of its windows, or of its `refresh`. None where the entry does not tell."""
+        metadata = self.description.metadata
+        cron = (metadata.get("batching") or {}).get("chunk") or metadata.get("refresh")
+        return Grid(cron, self.recorded_tz) if cron and self.recorded_tz else None
+
+    @property
+    def settle(self) -> timedelta:
+        return timedelta(seconds=self.description.metadata.get("settle_seconds") or 0)
+
+    @property
+    def late_after(self) -> timedelta | None:
+        """What its State says, if it says."""
+        seconds = self.description.metadata.get("late_after_seconds")
+        return timedelta(seconds=seconds) if seconds else None
+
+    @property
+    def curfew(self) -> Curfew | None:
+        recorded = self.description.metadata.get("curfew")
+        if not recorded:
+            return None
+        windows = [(time.fromisoformat(start), time.fromisoformat(end)) for start, end in recorded["windows"]]
+        return Curfew(windows, recorded["days"], _zone(recorded["tz"]), recorded["allowed"])
+
+    @property
+    def owners(self) -> list[Contact]:
+        owners = (self.description.metadata.get("people") or {}).get("owners") or ()
+        return [Contact(owner.get("name") or "", owner.get("email")) for owner in owners]
+
+    @property
     def rigid_grid(self) -> Grid | None:
         """Known only where we wrote the entry, since other programs do not record the zone."""
-        if self.ours and self.windowed and self.description.fixed_intervals and (tz := self.recorded_tz):
-            return Grid(self.description.metadata["batching"]["chunk"], tz)
-        return None
+        return self.grid if self.ours and self.windowed and self.description.fixed_intervals else None
 
     @property
     def repeatable(self) -> bool:
@@ -175,12 +215,24 @@ def describe(run: ModelRun) -> Description:
     target, chunking, contract = model.target, model.chunking, model.contract or Contract()
     gated = [source for source in model.upstream if source.contract]
     ungated = [read for read in node.reads if not read.declared]
-    rigid = not (chunking and chunking.fluid)
+    in_production = {
+        _upstream_name(model, source)
+        for source in model.upstream
+        if (source.name in model.from_production if target.suffix else source.deactivate_for_dev)
+    }
+    rigid, state = not (chunking and chunking.fluid), model.state or State()
     metadata = {
         "catalog": target.catalog,
         "schema": target.schema,
         "table": target.name,
         "database": target.database and target.database.value,
+        "connection": target.connection,
+        "tz": _zone_name(model.tz),
+        "refresh": state.refresh,
+        "late_after_seconds": state.late_after and state.late_after.total_seconds(),
+        "settle_seconds": chunking and chunking.settle.total_seconds(),
+        "curfew": model.curfew and _described_curfew(model.curfew),
+        "partition_on": target.window_column and target.window_column.name,
         "description": model.description,
         "people": model.people and {role: list(contacts) for role, contacts in asdict(model.people).items()},
         "tags": sorted(model.tags),
@@ -190,21 +242,21 @@ def describe(run: ModelRun) -> Description:
         "columns": [
             {
                 "name": column.name,
-                "type": column.data_type.value,
-                **{it: getattr(column, it) for it in ("nullable", "primary_key", "unique", "sensitive")},
+                "type": column.type_name,
+                **{it: getattr(column, it) for it in ("nullable", "primary_key", "unique", "sensitive", "description")},
                 **{it: getattr(column, it) for it in ("length", "precision", "scale")},
             }
             for column in target.columns
         ],
         "contract": {"begin": _iso(contract.begin), "end": _iso(contract.end)},
         "ungated": [read.upstream for read in ungated],
-        "ungated_in_production": [read.upstream for read in ungated if read.in_production],
+        "ungated_in_production": [read.upstream for read in ungated if read.upstream in in_production],
         "first_window": _iso(node.lifetime.start if chunking and contract.begin else None),
         "last_window": _iso(node.lifetime.end if chunking and contract.end else None),
         "batching": chunking
         and {
             "chunk": chunking.chunk,
-            "tz": str(getattr(chunking.tz, "key", chunking.tz)),
+            "tz": _zone_name(chunking.tz),
             "window": chunking.latest_window,
             "lookback": chunking.lookback,
             "size": model.frame_size,
@@ -216,7 +268,7 @@ def describe(run: ModelRun) -> Description:
                 "contract": source.contract and source.contract.value,
                 "freshness": source.freshness
                 and {"within_seconds": source.freshness.within.total_seconds(), "scope": source.freshness.scope.value},
-                "deactivate_for_dev": source.deactivate_for_dev,
+                "deactivate_for_dev": _upstream_name(model, source) in in_production,
             }
             for source in gated
         ],
@@ -229,6 +281,25 @@ def describe(run: ModelRun) -> Description:
         fixed_intervals=rigid,
         metadata=metadata,
     )
+
+
+def _described_curfew(curfew: Curfew) -> dict[str, Any]:
+    return {
+        "windows": [[start.isoformat(), end.isoformat()] for start, end in curfew.windows],
+        "days": None if curfew.days is None else sorted(curfew.days),
+        "tz": _zone_name(curfew.tz),
+        "allowed": curfew.allowed,
+    }
+
+
+def _zone_name(tz: tzinfo) -> str:
+    return str(getattr(tz, "key", tz))
+
+
+def _zone(name: str) -> tzinfo:
+    if name.startswith("UTC"):
+        return datetime.strptime(name[3:] or "Z", "%z").tzinfo or UTC
+    return ZoneInfo(name)
 
 
 def _iso(moment: datetime | None) -> str | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from uuid import uuid4
 
 from bollhav.definition.sources import FreshnessScope
@@ -14,6 +15,7 @@ from bollhav.planning.gates import Applied, Upstream
 from bollhav.planning.options import Bound, read_bound
 from bollhav.planning.owed import Status
 from bollhav.planning.reads import EXISTS, Read, needed, reading, reads_of
+from bollhav.state.last_runs import last_runs
 from bollhav.state.library import Entry, Library
 from bollhav.state.schedule import model_lock
 from bollhav.state.store import StateStore
@@ -22,25 +24,28 @@ from bollhav.state.table import StateTable
 _MODELS_IN_A_TRANSACTION = 100  # each takes several locks, from a pool that all sessions share
 
 
-def outdated(store: StateStore, entry: Entry, library: Library | None = None) -> list[TZInterval]:
+def outdated(
+    store: StateStore, entry: Entry, library: Library | None = None, looked_at: datetime | None = None
+) -> list[TZInterval]:
     """Returns the model's applied windows that were built from an input which has been loaded again since.
 
-    Pass the `library` where it is at hand already.
+    Pass the `library` where it is at hand already. Changes from before the model `looked_at` them do not count.
     """
     library = library or Library(store.entries())
-    return sorted(
-        {window for read, source in _tables_read(entry, library) for window in older_than(store, entry, read, source)}
-    )
+    reads = _tables_read(entry, library)
+    return sorted({window for read, source in reads for window in older_than(store, entry, read, source, looked_at)})
 
 
-def older_than(store: StateStore, entry: Entry, read: Read, source: Entry) -> Iterator[TZInterval]:
+def older_than(
+    store: StateStore, entry: Entry, read: Read, source: Entry, looked_at: datetime | None = None
+) -> Iterator[TZInterval]:
     """Yields the model's applied windows that began before what they read of one input was loaded again."""
     table, source_table = StateTable.of(store, entry), StateTable.of(store, source)
     is_dimension = entry.windowed and not source.windowed and not (entry.follow_upstream or read.by)
     if table is None or source_table is None or entry.is_view or entry.is_snapshot or is_dimension:
         return
     # To a model that reads its upstream whole, a window that is merely new is a change as well.
-    changed = source_table.reloaded(and_newest=not table.windowed)
+    changed = source_table.reloaded(looked_at or ALL_TIME.start, and_newest=not table.windowed)
     if affected := Spans(reading(read, row.window) for row in changed).hull:
         applied = [Applied(row.window, row.applied_at or ALL_TIME.start) for row in changed]
         upstream = Upstream(source_table.windowed, ALL_TIME.start, ALL_TIME.end, None, applied)
@@ -66,37 +71,46 @@ def plan_reset(
     *,
     downstream: bool = False,
     include_append: bool = False,
+    changed: bool = False,
 ) -> ResetPlan:
     """Returns the windows of these models between the bounds and, with `downstream`, every window that read them.
 
     `include_append` takes the named models that cannot replace their rows too, for one who has deleted those.
+    With `changed` it takes only what an earlier definition has loaded. A snapshot is taken only if it is named alone.
     """
     library, plan = Library(store.entries()), ResetPlan()
     readers = _readers(library) if downstream else {}
     windows: defaultdict[str, set[TZInterval]] = defaultdict(set)
     named = [library.entries[name] for name in names if name in library.entries]
     pending = [(entry, Spans([_between(entry, since, until)]), True) for entry in named]
+    if changed:
+        undecided = {name: run.undecided for name, run in last_runs(store).items() if run.undecided}
+        pending = [
+            (entry, spans & undecided[entry.name], True) for entry, spans, _ in pending if entry.name in undecided
+        ]
     while pending:
         entry, spans, is_named = pending.pop()
         table, spans = StateTable.of(store, entry), spans & Spans([entry.node.lifetime])
         rows = [row for span in spans for row in table.rows(Status, span)] if table else []
-        changed = [row.window for row in rows if row.window not in windows[entry.name]]
+        touched = [row.window for row in rows if row.window not in windows[entry.name]]
         applied = {row.window for row in rows if row.status is Status.APPLIED}
-        if entry.is_snapshot and not is_named:
-            plan.left_out[entry.name] = "is a snapshot, whose old windows cannot be built again"
+        if entry.is_snapshot and not (is_named and len(named) == 1):
+            plan.left_out[entry.name] = (
+                "is a snapshot, whose old windows cannot be built again; to replace them, name it alone"
+            )
             continue
         if entry.repeatable:
             started = {row.window for row in rows if row.status not in (Status.PENDING, Status.BLOCKED)}
             windows[entry.name] |= started
-            changed = [window for window in changed if window in started or is_named]
+            touched = [window for window in touched if window in started or is_named]
         elif is_named and include_append:
             windows[entry.name] |= applied
             plan.rows_are_gone.add(entry.name)
         elif applied:
             plan.left_out[entry.name] = "appends, and no run has recorded a partition_on column to replace its rows by"
-        if changed and (entry.repeatable or is_named):
+        if touched and (entry.repeatable or is_named):
             for reader, read in readers.get(entry.name, ()):
-                pending.append((reader, Spans(reading(read, span) for span in Spans(changed)), False))
+                pending.append((reader, Spans(reading(read, span) for span in Spans(touched)), False))
     plan.reopen = {name: sorted(found) for name, found in windows.items() if found}
     plan.left_out = {name: why for name, why in sorted(plan.left_out.items()) if name not in plan.reopen}
     return plan

@@ -14,7 +14,7 @@ from bollhav.intervals import ALL_TIME, Spans, TZInterval
 from bollhav.planning.owed import NOT_IN_FLIGHT, Changes, Progress, Row, Status, changes_for, cut_anew
 from bollhav.planning.run import ModelRun
 from bollhav.planning.snapshots import is_snapshot
-from bollhav.state.library import Entry, describe, state_table_name
+from bollhav.state.library import FORMAT_VERSION, Description, Entry, state_table_name
 from bollhav.state.store import StateStore
 from bollhav.state.table import OPEN, ROWS_ARE_GONE, StateTable, Survey
 
@@ -68,16 +68,17 @@ class Schedule:
         for (token, rows_are_gone, was_applied), asked in windows.items():
             yield Request(digest(token), rows_are_gone, was_applied, Spans(asked))
 
-    def prefill(self, wanted: Spans, trusted: Spans) -> StateTable:
+    def prefill(self, description: Description, wanted: Spans, trusted: Spans) -> StateTable:
         """Registers the model and gives each wanted window a row. `trusted` is what its ledger has just taken over."""
-        store, run, description = self.store, self._run, describe(self._run)
+        store, run = self.store, self._run
 
         def changes_after(survey: Survey) -> Changes:
             before = replace(survey.progress, trusted=trusted | (survey.progress.trusted or ()))
             return changes_for(run, before, wanted, foreign=survey.disturbed)
 
         def is_registered(entry: Entry | None) -> bool:
-            return bool(entry and entry.ours and entry.seen_lately and entry.description == description)
+            is_ours = entry is not None and entry.table_format == FORMAT_VERSION
+            return bool(entry and is_ours and entry.seen_lately and entry.description == description)
 
         store.ensure()
         if self.table and self._requests:

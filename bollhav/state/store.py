@@ -15,11 +15,10 @@ from bollhav.planning.owed import Progress
 from bollhav.postgres.backend import PostgresBackend
 from bollhav.postgres.connection import shares_sessions, storable, storable_json
 from bollhav.postgres.named_sql import named_statements
-from bollhav.state.library import Description, Entry, name_digest
+from bollhav.state.library import FORMAT_VERSION, Description, Entry, name_digest
 from bollhav.writing.tables import ddl_lock, ensure_schema
 
 SCHEMA = "z_bollhav"
-FORMAT_VERSION = 2
 
 _DDL = named_statements(__package__, "schema.sql")
 _SQL = named_statements(__package__, "store.sql")
@@ -33,7 +32,7 @@ class StateStore:
         self.suffix = suffix
         self.schema = with_suffix(SCHEMA, suffix)
         self.backend.dialect.check_name(self.schema, "the state schema")
-        self._quoted = self.backend.dialect.quote(self.schema)
+        self.quoted = self.backend.dialect.quote(self.schema)
         self._has_library = False
         self._format = 0  # where only other programs have written the schema
         self._has_own_session = False
@@ -59,12 +58,11 @@ class StateStore:
 
     def ensure(self) -> None:
         """Creates the schema, or brings it up to this release's format."""
-        if not self._is_complete():
+        if not self.is_up_to_date():
             with self.backend.transaction(ddl_lock(self.schema)):
-                if not self._is_complete():
+                if not self.is_up_to_date():
                     ensure_schema(self.backend, self.schema, self.suffix)
-                    statements = _DDL["upgrade_format_1" if self._format == 1 else "create_shared_tables"]
-                    self.backend.execute(statements.format(schema=self._quoted))
+                    self._upgrade()
 
     def ensure_model_table(self, name: str, table: TableName) -> None:
         """Call it in a transaction that holds the model's lock."""
@@ -72,7 +70,7 @@ class StateStore:
         live = self.backend.describe(table)
         if live is None:
             self.backend.execute(_DDL["create_model_table"].format(**names))
-        if live is None or "receipt" not in live.columns:
+        if live is None or "row_count" not in live.columns:
             self.backend.execute(_DDL["extend_model_table"].format(**names))
 
     def entry(self, full_name: str) -> Entry | None:
@@ -101,7 +99,8 @@ class StateStore:
 
     def save_progress(self, name: str, progress: Progress, rows_deleted: int) -> None:
         values = (progress.horizon, progress.query_digest, progress.reset_key, rows_deleted)
-        self._run("save_progress", name, progress.grid, _bounds(progress.filled), *values, _bounds(progress.trusted))
+        filled, trusted = as_bounds(progress.filled), as_bounds(progress.trusted)
+        self._run("save_progress", name, progress.grid, filled, *values, trusted, FORMAT_VERSION)
 
     def record_error(
         self, name: str, run_id: UUID, unit: TZInterval | None, kind: str, message: str, trace: str
@@ -110,44 +109,58 @@ class StateStore:
         message, trace = storable(self.backend.conn, message), storable(self.backend.conn, trace)
         self._run("record_error", name, run_id, since, until, kind, message, trace)
 
-    def _is_complete(self) -> bool:
+    def _upgrade(self) -> None:
+        steps = {0: ["create_shared_tables"], 1: ["upgrade_format_1"], 2: []}[self._format]
+        for step in (*steps, "upgrade_format_2"):
+            self.backend.execute(_DDL[step].format(schema=self.quoted))
+        for (grant,) in self.backend.bound(_DDL["grants_like_progress"], self.schema, ["last_runs", "notices"]):
+            self.backend.execute(grant)
+
+    def is_up_to_date(self) -> bool:
+        """Returns whether the schema is there, in this release's format."""
         return self.exists() and self._format == FORMAT_VERSION
 
     def _entries(self, which: str, *values: object) -> list[Entry]:
         if not self.exists():
             return []
-        progress = f"{self._quoted}.progress" if self._format else _SQL["no_progress"]
-        trusted = "trusted" if self._format == FORMAT_VERSION else "NULL::timestamptz[]"
-        sql = _SQL["entries"].format(schema=self._quoted, progress=progress, trusted=trusted, which=which)
+        progress = f"{self.quoted}.progress" if self._format else _SQL["no_progress"]
+        sql = _SQL["entries"].format(
+            schema=self.quoted,
+            progress=progress,
+            trusted="trusted" if self._format >= 2 else "NULL::timestamptz[]",
+            table_format="table_format" if self._format >= 3 else self._format,
+            which=which,
+        )
         return [_entry(*row) for row in self.backend.bound(sql, *values)]
 
     def _run(self, statement: str, *values: object) -> list[tuple[Any, ...]]:
-        return self.backend.bound(_SQL[statement].format(schema=self._quoted), *values)
+        return self.backend.bound(_SQL[statement].format(schema=self.quoted), *values)
 
 
 def _entry(name: str, *row: Any) -> Entry:
     upstream, sources, model_type, schema, table, temporality, fixed, metadata, last_seen, seen_lately = row[:10]
-    grid, filled, horizon, query_digest, reset_key, ours, rows_deleted, trusted = row[10:]
+    grid, filled, horizon, query_digest, reset_key, ours, rows_deleted, trusted, table_format = row[10:]
     metadata = metadata or {}
     is_snapshot = bool(metadata.pop("snapshot", False))
+    trusted_spans = None if trusted is None else as_spans(trusted)
     return Entry(
         name,
         Description(upstream or [], sources or [], model_type, temporality, fixed, metadata),
         TableName(schema, table) if table else None,
         last_seen,
         seen_lately,
-        Progress(
-            grid, _spans(filled or []), horizon, query_digest, reset_key, None if trusted is None else _spans(trusted)
-        ),
+        Progress(grid, as_spans(filled or []), horizon, query_digest, reset_key, trusted_spans),
         bool(ours),
         rows_deleted,
         is_snapshot,
+        table_format if ours else 0,
     )
 
 
-def _bounds(spans: Spans | None) -> list[datetime] | None:
+def as_bounds(spans: Spans | None) -> list[datetime] | None:
+    """Returns spans as state stores them: the start and the end of each, in one array."""
     return None if spans is None else [bound for span in spans for bound in (span.start, span.end)]
 
 
-def _spans(bounds: list[datetime]) -> Spans:
+def as_spans(bounds: list[datetime]) -> Spans:
     return Spans(map(TZInterval, bounds[::2], bounds[1::2]))

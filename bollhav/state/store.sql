@@ -10,7 +10,7 @@ SELECT max(version) FROM {schema}.format
 -- name: entries
 SELECT full_name, upstream, sources, model_type, state_schema, state_table, temporality, fixed_intervals, metadata,
        last_seen, last_seen > now() - interval '1 hour',
-       grid, filled, horizon, query_digest, reset_key, library_seen = last_seen, rows_deleted, {trusted}
+       grid, filled, horizon, query_digest, reset_key, library_seen = last_seen, rows_deleted, {trusted}, {table_format}
 FROM {schema}.library LEFT JOIN {progress} AS progress USING (full_name)
 WHERE {which}
 ORDER BY full_name
@@ -35,13 +35,13 @@ SET (upstream, sources, model_type, state_schema, state_table, temporality, fixe
 
 -- name: save_progress
 INSERT INTO {schema}.progress (full_name, grid, filled, horizon, query_digest, reset_key, library_seen, rows_deleted,
-                               trusted)
-SELECT full_name, $2, $3::timestamptz[], $4, $5, $6, last_seen, $7, $8::timestamptz[]
+                               trusted, table_format)
+SELECT full_name, $2, $3::timestamptz[], $4, $5, $6, last_seen, $7, $8::timestamptz[], $9
 FROM {schema}.library WHERE full_name = $1
 ON CONFLICT (full_name) DO UPDATE
-SET (grid, filled, horizon, query_digest, reset_key, library_seen, rows_deleted, trusted)
+SET (grid, filled, horizon, query_digest, reset_key, library_seen, rows_deleted, trusted, table_format)
     = (excluded.grid, excluded.filled, excluded.horizon, excluded.query_digest, excluded.reset_key,
-       excluded.library_seen, excluded.rows_deleted, excluded.trusted)
+       excluded.library_seen, excluded.rows_deleted, excluded.trusted, excluded.table_format)
 
 -- name: record_error
 INSERT INTO {schema}.errors (full_name, run_id, since, until, error_type, error_message, traceback)

@@ -12,7 +12,7 @@ from bollhav.definition.dialect import TableName
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
 from bollhav.planning.owed import Progress, Row, Status
 from bollhav.postgres.named_sql import named_statements
-from bollhav.state.library import Entry
+from bollhav.state.library import FORMAT_VERSION, Entry
 from bollhav.state.store import StateStore
 
 CHANNEL = "z_bollhav"  # NOTIFY carries the full name of a model whose window was applied or failed
@@ -29,8 +29,23 @@ _WINDOWED = {
 }
 _ONE_UNIT = dict.fromkeys(_WINDOWED, "since IS NULL")
 
-# The parts of statements that use the columns which we add, and what stands in for them in another program's table.
-_OUR_COLUMNS = {
+# The parts of statements that use the columns which we add, by the table's format. Format 0 is another program's.
+_FORMAT_0 = {
+    "started_at": "NULL::timestamptz",
+    "reload": "true",
+    "token": "run_id",
+    "in_ledger": "false",
+    "note_reload": "",
+    "forget_attempts": "",
+    "note_owed": "",
+    "owed_since": "NULL::timestamptz",
+    "owed_from": "until",
+    "lock_key": "NULL::bigint",
+    "row_count": "NULL::bigint",
+    "seconds": "NULL::real",
+    "landing_order": "until",
+}
+_FORMAT_1 = _FORMAT_0 | {
     "started_at": "started_at",
     "reload": "reload",
     "token": "coalesce(receipt, run_id)",
@@ -38,14 +53,16 @@ _OUR_COLUMNS = {
     "note_reload": ", reload = true",
     "forget_attempts": ", receipt = NULL, started_at = NULL, reload = reload OR status = 'applied'",
 }
-_THEIR_COLUMNS = {
-    "started_at": "NULL::timestamptz",
-    "reload": "true",
-    "token": "run_id",
-    "in_ledger": "false",
-    "note_reload": "",
-    "forget_attempts": "",
+_FORMAT_3 = _FORMAT_1 | {
+    "note_owed": ", owed_since = now()",
+    "owed_since": "owed_since",
+    "owed_from": "CASE WHEN reload OR until IS NULL THEN coalesce(owed_since, until) ELSE until END",
+    "lock_key": "lock_key",
+    "row_count": "row_count",
+    "seconds": "seconds",
+    "landing_order": "applied_at",
 }
+_PARTS_BY_FORMAT = {0: _FORMAT_0, 1: _FORMAT_1, 2: _FORMAT_1, 3: _FORMAT_3}
 
 
 @dataclass(frozen=True)
@@ -57,15 +74,16 @@ class Survey:
 
 
 class StateTable:
-    def __init__(self, store: StateStore, name: str, table: TableName, *, windowed: bool, ours: bool = True) -> None:
-        """A table that is not `ours` may lack the columns that we add."""
+    def __init__(
+        self, store: StateStore, name: str, table: TableName, *, windowed: bool, table_format: int = FORMAT_VERSION
+    ) -> None:
         self.store, self.name, self.windowed = store, name, windowed
         self.quoted = store.backend.dialect.table(table)
         self._parts = {
             "table": self.quoted,
             "channel": CHANNEL,
             "not_reset": "(status <> 'pending' OR applied_at IS NULL)",
-            **(_OUR_COLUMNS if ours else _THEIR_COLUMNS),
+            **_PARTS_BY_FORMAT[table_format],
             **(_WINDOWED if windowed else _ONE_UNIT),
         }
 
@@ -73,10 +91,14 @@ class StateTable:
     def of(cls, store: StateStore, entry: Entry | None) -> StateTable | None:
         if entry is None or entry.table is None:
             return None
-        return cls(store, entry.name, entry.table, windowed=entry.windowed, ours=entry.ours)
+        return cls(store, entry.name, entry.table, windowed=entry.windowed, table_format=entry.table_format)
 
     def sql(self, statement: str, **parts: str) -> str:
-        return SQL[statement].format(**self._parts, **parts)
+        return self.filled_in(SQL[statement], **parts)
+
+    def filled_in(self, statement: str, **parts: object) -> str:
+        """Returns a statement with this table's name, and with what stands for the columns that it may lack."""
+        return statement.format(**self._parts, **parts)
 
     def run(self, statement: str, *values: object) -> list[tuple[Any, ...]]:
         return self.store.backend.bound(self.sql(statement), *values)
@@ -129,9 +151,9 @@ class StateTable:
         """The rows that overlap `span`, oldest first. `limit` applies to each status."""
         return _rows(self.run("rows", span.start, span.end, _values(statuses), limit))
 
-    def reloaded(self, *, and_newest: bool) -> list[Row]:
-        """The applied rows that may have been loaded more than once."""
-        return _rows(self.run("reloaded", and_newest))
+    def reloaded(self, after: datetime, *, and_newest: bool) -> list[Row]:
+        """Returns the rows that were applied after that time, and may have been loaded more than once."""
+        return _rows(self.run("reloaded", and_newest, after))
 
     def count_blocked(self, span: TZInterval) -> int:
         return int(self.run("count_blocked", span.start, span.end)[0][0])

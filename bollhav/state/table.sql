@@ -35,7 +35,7 @@ WHERE (status = 'pending' AND applied_at IS NOT NULL) OR ($1 AND status <> 'appl
 
 -- name: request
 UPDATE {table} SET status = 'pending', run_id = $3, blocked_reason = $4, applied_at = coalesce(applied_at, now())
-                   {forget_attempts}
+                   {forget_attempts} {note_owed}
 WHERE status NOT IN ('pending', 'blocked') AND {overlapping}
 
 -- name: forget_requests
@@ -44,18 +44,19 @@ WHERE status = 'pending' AND applied_at IS NOT NULL AND {token} = ANY ($1::uuid[
 
 -- name: reloaded
 -- With $1, also the newest window.
-SELECT since, until, status, blocked_reason, applied_at FROM {table} WHERE {reload} AND status = 'applied'
+SELECT since, until, status, blocked_reason, applied_at FROM {table}
+WHERE {reload} AND status = 'applied' AND applied_at > $2
 UNION
-(SELECT since, until, status, blocked_reason, applied_at FROM {table} WHERE $1 AND status = 'applied'
- ORDER BY until DESC LIMIT 1)
+(SELECT since, until, status, blocked_reason, applied_at FROM {table}
+ WHERE $1 AND status = 'applied' AND applied_at > $2 ORDER BY {landing_order} DESC LIMIT 1)
 ORDER BY since, until
 
 -- name: count_blocked
 SELECT count(*) FROM {table} WHERE status = 'blocked' AND {overlapping}
 
 -- name: fill
-INSERT INTO {table} (model_name, run_id, temporality, status, reload, since, until)
-SELECT $3, $4, $5, 'pending', $6, to_timestamp(since), to_timestamp(until)
+INSERT INTO {table} (model_name, run_id, temporality, status, reload, owed_since, since, until)
+SELECT $3, $4, $5, 'pending', $6, now(), to_timestamp(since), to_timestamp(until)
 FROM unnest($1::text::float8[], $2::text::float8[]) AS cell (since, until)
 
 -- name: analyze
@@ -77,13 +78,14 @@ DELETE FROM {table} WHERE status IN ('pending', 'blocked', 'error') AND (until <
 SELECT FROM {table} WHERE status IN ('pending', 'blocked', 'error') FOR UPDATE
 
 -- name: reopen
-UPDATE {table} SET status = 'pending', run_id = $3, blocked_reason = NULL, applied_at = NULL {forget_attempts}
+UPDATE {table} SET status = 'pending', run_id = $3, blocked_reason = NULL, applied_at = NULL
+                   {forget_attempts} {note_owed}
 WHERE status = ANY ($4::text[]) AND {overlapping}
 
 -- name: mark_applied
 WITH marked AS (
     UPDATE {table} SET status = 'applied', run_id = $3, blocked_reason = NULL, applied_at = clock_timestamp(),
-                       started_at = clock_timestamp(), receipt = $3
+                       started_at = clock_timestamp(), receipt = $3, row_count = NULL, seconds = NULL
     WHERE status = ANY ($4::text[]) AND {within} AND {not_reset}
     RETURNING model_name
 )
@@ -100,17 +102,39 @@ WHERE id IN (
 
 -- name: claim
 -- Lock, then look: UPDATE tests the row's newest version, so it sees what the lock's last holder committed.
--- It also lets go of the previous window's lock ($6), which saves a round trip. A claim need not outlive a crash.
+-- It also lets go of the previous claim's lock ($6), which saves a round trip. A claim need not outlive a crash.
+-- A row that is in another worker's group has that group's lock.
 WITH lock AS MATERIALIZED (
     SELECT pg_advisory_unlock($6::bigint), pg_try_advisory_lock($3::bigint) AS held, {unsettled} AS unsettled,
            set_config('synchronous_commit', 'off', true)
 ), claimed AS (
     UPDATE {table} SET status = 'running', run_id = $4, blocked_reason = NULL, started_at = clock_timestamp(),
-                       receipt = $5
+                       receipt = $5, lock_key = $3
     FROM lock WHERE held AND NOT unsettled AND {unit} AND status <> 'applied' AND {not_reset}
+                AND (lock_key IS NULL OR pg_try_advisory_xact_lock_shared(lock_key))
     RETURNING id
 )
-SELECT held, unsettled, id FROM lock LEFT JOIN claimed ON true
+SELECT held, unsettled, id,
+       CASE WHEN held AND id IS NULL THEN EXISTS (SELECT FROM {table} WHERE {unit} AND status = 'running') END
+FROM lock LEFT JOIN claimed ON true
+
+-- name: claim_group
+-- The same for the rows within a span that no worker has. Rows that another worker is changing are left to it.
+WITH lock AS MATERIALIZED (
+    SELECT pg_advisory_unlock($6::bigint), pg_try_advisory_lock($3::bigint) AS held, {unsettled} AS unsettled,
+           set_config('synchronous_commit', 'off', true)
+), claimed AS (
+    UPDATE {table} SET status = 'running', run_id = $4, blocked_reason = NULL, started_at = statement_timestamp(),
+                       receipt = $5, lock_key = $3
+    WHERE ctid = ANY (ARRAY(
+        SELECT ctid FROM {table}
+        WHERE (SELECT held AND NOT unsettled FROM lock) AND {within} AND since < $2 AND status <> 'applied'
+          AND status <> 'running' AND {not_reset} AND (lock_key IS NULL OR pg_try_advisory_xact_lock_shared(lock_key))
+        FOR UPDATE SKIP LOCKED
+    ))
+    RETURNING id, date_part('epoch', since) AS since, date_part('epoch', until) AS until
+)
+SELECT (SELECT held FROM lock), array_agg(id), array_agg(since), array_agg(until) FROM claimed
 
 -- name: has_open_window
 EXISTS (
@@ -126,16 +150,20 @@ EXISTS (SELECT FROM {table} WHERE since IS NULL AND status <> 'applied')
 SELECT 1 FROM {table} WHERE {claimed}
 
 -- name: seal
--- It fails where the claim is lost, so a COMMIT that follows it in the same message does not happen.
+-- It fails where a claim is lost, so a COMMIT that follows it in the same message does not happen.
 WITH sealed AS (
-    UPDATE {table} SET status = 'applied', applied_at = clock_timestamp(), receipt = run_id
+    UPDATE {table} SET status = 'applied', applied_at = clock_timestamp(), receipt = run_id, lock_key = NULL,
+                       row_count = {rows}, seconds = date_part('epoch', clock_timestamp() - started_at) / {windows}
+    {counts}
     WHERE {claimed}
     RETURNING model_name
 )
-SELECT CASE WHEN count(*) = 1 THEN pg_notify('{channel}', min(model_name))::text ELSE
+SELECT CASE WHEN count(*) = {windows} THEN pg_notify('{channel}', min(model_name))::text ELSE
        current_setting('bollhav: the claim on this window is lost') END
 FROM sealed
 
 -- name: give_up
-WITH given_up AS (UPDATE {table} SET status = $1 WHERE {claimed} RETURNING model_name)
-SELECT pg_notify('{channel}', model_name)::text FROM given_up
+WITH given_up AS (
+    UPDATE {table} SET status = $1, blocked_reason = $2, lock_key = NULL WHERE {claimed} RETURNING model_name
+)
+SELECT pg_notify('{channel}', min(model_name))::text FROM given_up HAVING count(*) > 0

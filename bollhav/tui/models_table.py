@@ -74,7 +74,7 @@ def _outcome(report: ModelReport, run: ModelRun, supposes: bool) -> tuple[Text, 
     detail = stretches(report.applied, run.model.tz) if supposes else count(report.rows, "row") if report.rows else ""
     left = len(report.left) + report.elsewhere
     parts = [
-        (report.applied, ", ".join(filter(None, (count(len(report.applied), "unit"), detail))), GOOD),
+        (report.applied, ", ".join(filter(None, (count(len(report.applied), "window"), detail))), GOOD),
         (report.marked, f"{report.marked:,} marked applied", GOOD),
         (report.failures, f"{len(report.failures):,} failed", BAD),
         (report.blocked, f"{report.blocked:,} blocked", WAITING),

@@ -22,6 +22,9 @@ class Kind(Enum):
     OTHER = auto()  # sent as text for the server to parse: ranges, inet, geometry
 
 
+TIMES = (Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMPTZ)  # the kinds that can place a row in a window
+
+
 @dataclass(frozen=True, slots=True)
 class ValueType:
     """A column type. A limit of None means that the type has none."""
@@ -45,3 +48,4 @@ class LiveColumn:
     has_default: bool = False
     collation: str | None = None  # these two where the database has them for each column
     code_page: int | None = None
+    sensitive: bool = False  # no message may show its values

@@ -25,7 +25,10 @@ class Refused(ValueError):
 
 def describe_unfit(column: LiveColumn, place: str, values: Any, unfit: Unfit) -> str:
     reason = f": {unfit.reason}" if unfit.reason else ""
-    return f"column {column.name!r} is {column.type.sql} but {place} holds {_show(values[unfit.index])}{reason}"
+    value = _show(values[unfit.index])
+    if column.sensitive and value != "NULL":
+        value, reason = "a value that does not fit", ""
+    return f"column {column.name!r} is {column.type.sql} but {place} holds {value}{reason}"
 
 
 def _show(value: Any) -> str:

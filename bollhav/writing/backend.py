@@ -11,10 +11,12 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
+from bollhav.definition.columns import Column, Index, SqlColumn
 from bollhav.definition.dialect import DIALECTS, Database, TableName
-from bollhav.definition.target import Column, Index, Staging
+from bollhav.definition.target import Staging
 from bollhav.errors import DataError, TargetError, did_you_mean
-from bollhav.values.types import LiveColumn, ValueType
+from bollhav.intervals import TZInterval
+from bollhav.values.types import Kind, LiveColumn, ValueType
 from bollhav.writing.key_log import KeyLog
 
 if TYPE_CHECKING:
@@ -24,12 +26,16 @@ if TYPE_CHECKING:
     from bollhav.writing.partition import Partition
 
 ARRIVAL = "z_bollhav_arrival"  # a staging table's column that numbers its rows as they came
+# The columns that say, beside a query's own, which of several windows a row is from. The first window's place is 1.
+PLACE, SINCE, UNTIL = "z_bollhav_place", "z_bollhav_since", "z_bollhav_until"
 OPEN_TRANSACTION = "the connection has an open transaction; commit it first, or connect with autocommit=True"
-UNIT_ENDED = "the unit's transaction has ended; a body must not commit or roll back"
+UNIT_ENDED = "the window's transaction has ended; a body must not commit or roll back"
 
 _RACE_RETRIES = 5
 
 R = TypeVar("R")
+Views = Mapping[TableName, Callable[[], str]]  # gives the query of each view that a model makes
+StandIns = Mapping[str, Sequence[LiveColumn]]  # empty tables for a query to read, by their quoted names
 
 
 def missing_from_query(column: LiveColumn, given: Iterable[str]) -> DataError:
@@ -37,9 +43,8 @@ def missing_from_query(column: LiveColumn, given: Iterable[str]) -> DataError:
 
 
 def unfit_in_query(column: LiveColumn, value: str) -> DataError:
-    return DataError(
-        f"column {column.name!r} is {column.type.sql} but the query gives {value!r}; round or cast it there"
-    )
+    shown = "a value that does not fit" if column.sensitive else repr(value)
+    return DataError(f"column {column.name!r} is {column.type.sql} but the query gives {shown}; round or cast it there")
 
 
 @dataclass(frozen=True)
@@ -48,13 +53,14 @@ class LiveTable:
 
     is_view: bool
     columns: Mapping[str, LiveColumn]
-    keys: Sequence[frozenset[str]]  # the columns of each primary key and unconditional unique index
+    keys: Sequence[frozenset[str]]  # the columns of the primary key, and then of each unconditional unique index
     indexes: frozenset[str]
     made_by_us: bool
     is_plain: bool = True  # false where it has rules that a bulk load would pass by
     cascades_to: Sequence[str] = ()  # the tables whose rows a DELETE here would delete or change
     has_row_policies: bool = False  # that apply to this role
     policies_allow_delete: bool = True
+    indexed: Sequence[str] = ()  # the columns with which an unconditional index begins
 
 
 class OpenTransaction(NamedTuple):
@@ -149,7 +155,7 @@ class Backend(ABC):
 
     @abstractmethod
     def is_transient(self, error: BaseException) -> bool:
-        """Whether the error is a lost race, such as a deadlock, which running the unit again mends."""
+        """Whether the error is a lost race, such as a deadlock, which running the window again mends."""
 
     @contextmanager
     def transaction(self, lock: str | None = None) -> Iterator[None]:
@@ -183,6 +189,16 @@ class Backend(ABC):
             self._tables_seen.add(table)
         return table in self._tables_seen
 
+    def schemas_with(self, table: str) -> list[str]:
+        """Returns the schemas that have a table of this name, as far as the role may see it."""
+        where = f"TABLE_NAME = {self.dialect.text(table)}"
+        return sorted(it for (it,) in self.rows(f"SELECT TABLE_SCHEMA FROM INFORMATION_SCHEMA.TABLES WHERE {where}"))
+
+    def tables_in(self, schema: str) -> list[str]:
+        """Returns the names of a schema's tables and views."""
+        where = f"TABLE_SCHEMA = {self.dialect.text(schema)}"
+        return [name for (name,) in self.rows(f"SELECT TABLE_NAME FROM INFORMATION_SCHEMA.TABLES WHERE {where}")]
+
     @abstractmethod
     def has_schema(self, schema: str) -> bool: ...
 
@@ -198,11 +214,44 @@ class Backend(ABC):
 
     @abstractmethod
     def alter_type_sql(self, table: TableName, column: Column) -> str:
-        """The statement that a person would run to give a column its declared type. We never run it."""
+        """Returns the statement that gives a column its declared type."""
+
+    def change_type(self, table: TableName, column: Column) -> None:
+        """Gives a column a type that holds all of its values."""
+        self.execute(self.alter_type_sql(table, column))
 
     @abstractmethod
-    def replace_view(self, view: TableName, query: str) -> None:
-        """Creates the view or gives it a new query, keeping its grants."""
+    def rename_column(self, table: TableName, old: str, new: str) -> None: ...
+
+    def drop_column(self, table: TableName, name: str) -> None:
+        self.execute(f"ALTER TABLE {self.dialect.table(table)} DROP COLUMN {self.dialect.quote(name)}")
+
+    @abstractmethod
+    def allow_nulls(self, table: TableName, column: LiveColumn) -> None: ...
+
+    @abstractmethod
+    def comment_on(self, table: TableName, column: Column) -> None:
+        """Makes a column's comment its description, or takes the comment away if it has none."""
+
+    @abstractmethod
+    def rename_table(self, old: TableName, new: TableName) -> None:
+        """Renames a table or a view, also into another schema, which exists."""
+
+    @abstractmethod
+    def under_views(self, table: TableName, change: Callable[[], None], managed: Views) -> None:
+        """Makes a change to a table or view inside a transaction. The views that are built on it work afterwards too.
+
+        They keep their grants, owners and comments. One whose query no longer works gets its `managed` query. It raises
+        a TargetError if there is none.
+        """
+
+    @abstractmethod
+    def keeping_rights(self, table: TableName) -> AbstractContextManager[None]:
+        """Surrounds dropping a table and creating it again, which keeps its grants, its owner and its comments."""
+
+    @abstractmethod
+    def replace_view(self, view: TableName, query: str, managed: Callable[[], Views] = dict) -> None:
+        """Creates the view or gives it a new query, keeping its grants. `managed` gives what `under_views` takes."""
 
     @abstractmethod
     def dependants_outside(self, schemas: Sequence[str]) -> list[str]:
@@ -224,15 +273,20 @@ class Backend(ABC):
         self.execute(f"ALTER TABLE {self.dialect.table(table)} ADD {self.column_sql(column)}")
 
     def create_index(self, table: TableName, index: Index) -> None:
-        self.execute(
-            f"CREATE {'UNIQUE ' * index.unique}INDEX {self.dialect.quote(index.name)} "
-            f"ON {self.dialect.table(table)} ({self.names(index.columns)})"
-            + (f" INCLUDE ({self.names(index.included)})" if index.included else "")
-            + (f" WHERE {index.filter}" if index.filter else "")
-        )
+        self.execute(self.index_sql(table, index))
+
+    def index_sql(self, table: TableName, index: Index) -> str:
+        kind = "UNIQUE INDEX" if index.unique else "INDEX"
+        sql = f"CREATE {kind} {self.names([index.name])} ON {self.dialect.table(table)} ({self.names(index.columns)})"
+        if index.included:
+            sql += f" INCLUDE ({self.names(index.included)})"
+        return f"{sql} WHERE {index.filter}" if index.filter else sql
 
     def column_sql(self, column: Column) -> str:
-        return f"{self.dialect.quote(column.name)} {column.sql_type} {'NULL' if column.nullable else 'NOT NULL'}"
+        kind = column.sql_type
+        if isinstance(column, SqlColumn) and column.collation:
+            kind += f" COLLATE {column.collation}"
+        return f"{self.dialect.quote(column.name)} {kind} {'NULL' if column.nullable else 'NOT NULL'}"
 
     # Rows
 
@@ -273,6 +327,51 @@ class Backend(ABC):
         return count
 
     @abstractmethod
+    def describe_query(self, query: str, stand_ins: StandIns) -> list[LiveColumn]:
+        """Has the server check a SELECT, and returns its columns. It changes nothing. Call it outside a transaction."""
+
+    def stand_ins_sql(self, stand_ins: StandIns) -> str:
+        """Returns the common table expressions, with no WITH before them, that stand in for tables."""
+
+        def select(columns: Sequence[LiveColumn]) -> str:
+            return ", ".join(f"CAST(NULL AS {it.type.sql}) AS {self.dialect.quote(it.name)}" for it in columns)
+
+        return ", ".join(f"{name} AS (SELECT {select(columns)})" for name, columns in stand_ins.items())
+
+    @abstractmethod
+    def run_over_windows(self, beside: TableName, query: str, windows: Sequence[TZInterval], tz: tzinfo) -> TableName:
+        """Runs a query whose bounds are the columns SINCE and UNTIL for each window, into a table that is returned.
+
+        That has PLACE, SINCE and UNTIL beside the query's columns. It lives within the transaction.
+        """
+
+    def in_order_of_windows(self, scratch: TableName) -> str:
+        """Returns a query of the rows from `run_over_windows`."""
+        return f"SELECT * FROM {self.dialect.table(scratch)}"
+
+    def is_in_own_window_sql(self, scratch: TableName, column: LiveColumn) -> str:
+        """Returns a condition on the rows from `run_over_windows`: that by `column` each is in its own window."""
+        bound = self.dialect.instant_type if column.type.kind is Kind.TIMESTAMPTZ else self.dialect.wall_clock_type
+        value = f"CAST({self.dialect.quote(column.name)} AS {bound})"
+        return f"{value} >= CAST({SINCE} AS {bound}) AND {value} < CAST({UNTIL} AS {bound})"
+
+    def can_pipe_from(self, source: Backend, columns: Sequence[LiveColumn]) -> bool:
+        """Returns whether `pipe` may be called."""
+        return False
+
+    def pipe(
+        self,
+        source: Backend,
+        table: TableName,
+        columns: Sequence[LiveColumn],
+        query: str,
+        tz: tzinfo,
+        partition: Partition | None,
+    ) -> int:
+        """Does `insert_query_within` for a query of another database, without making a Python value of any row."""
+        raise TypeError(f"{type(self).__name__} has no pipe")
+
+    @abstractmethod
     def stream(self, query: Any, params: Any, size: int) -> Iterator[pa.Table]:
         """A SELECT's rows, `size` at a time. The connection may be written to between two frames."""
 
@@ -284,8 +383,11 @@ class Backend(ABC):
         """Returns other clients' transactions that may still add rows to these tables, where the server tells."""
         return []
 
-    def stream_for_loading(self, query: Any, size: int) -> Iterator[pa.Table]:
-        """The same for a table to take: in whatever types lose the least, however unhandy."""
+    def stream_for_loading(self, query: Any, size: int, *, is_target: bool = True) -> Iterator[pa.Table]:
+        """Does `stream` for a table to take: in whatever types lose the least, however unhandy.
+
+        Unless it `is_target`, nothing else uses the connection before the last frame has been taken.
+        """
         return self.stream(query, None, size)
 
     @abstractmethod
@@ -308,6 +410,10 @@ class Backend(ABC):
 
     def prepare_to_join(self, stage: TableName, key: Sequence[str], rows: int) -> None:  # noqa: B027
         """Called before a staging table of about that many rows is compared with its target or merged into it."""
+
+    @abstractmethod
+    def differs_sql(self, columns: Sequence[LiveColumn], one: str, other: str) -> str:
+        """Returns a condition that is true unless two rows have the very same values. Each has a prefix, like `a.`."""
 
     @abstractmethod
     def changed_rows_sql(

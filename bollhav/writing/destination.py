@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -11,7 +11,7 @@ from bollhav.definition.target import WriteMode
 from bollhav.errors import DefinitionError, TargetError
 from bollhav.intervals import TZInterval
 from bollhav.values.types import LiveColumn
-from bollhav.writing.backend import Backend, LiveTable
+from bollhav.writing.backend import Backend, LiveTable, Views
 from bollhav.writing.key_log import KeyLog
 from bollhav.writing.partition import Partition
 from bollhav.writing.tables import create_table, ddl_lock, describe_target
@@ -38,6 +38,9 @@ class Destination:
     @cached_property
     def key(self) -> Sequence[str]:
         """The columns by which rows are merged, in the target or in staging. Empty where they are not."""
+        if self.model.write_mode is WriteMode.HISTORY:
+            dated_by = None if self.model.mirror else self.target.window_column
+            return [*self.target.merge_key, dated_by.name] if dated_by else self.target.merge_key
         staging_mode = self.target.staging.write_mode if self.target.staging else None
         return self.target.merge_key if WriteMode.UPSERT_NO_DELETE in (self.model.write_mode, staging_mode) else []
 
@@ -46,8 +49,13 @@ class Destination:
         """The declared columns, with the types that the table really has."""
         live = self.live.columns
         needs_value = {column.name for column in self.target.columns if not column.nullable or column.name in self.key}
+        sensitive = {column.name for column in self.target.columns if column.sensitive}
         names = [column.name for column in self.target.columns] or list(live)
-        return [replace(live[name], nullable=False) if name in needs_value else live[name] for name in names]
+        return [
+            replace(live[name], nullable=live[name].nullable and name not in needs_value, sensitive=name in sensitive)
+            for name in names
+            if name in live  # a plan has not added the new ones
+        ]
 
     @cached_property
     def key_columns(self) -> Sequence[LiveColumn]:
@@ -55,10 +63,13 @@ class Destination:
 
     @cached_property
     def key_log(self) -> KeyLog | None:
-        """The record of which window wrote which key. Only an upsert table with windows has one."""
-        if self.model.write_mode is WriteMode.UPSERT_NO_DELETE and self.model.batching:
-            return self.backend.key_log(self.table, self.key_columns)
-        return None
+        """The record of which window wrote which key, if it keeps one."""
+        return self.backend.key_log(self.table, self.key_columns) if self.keeps_key_log(self.model) else None
+
+    @staticmethod
+    def keeps_key_log(model: Model) -> bool:
+        """Returns whether it is an upsert with windows. A mirror needs none, as its last load has the newest rows."""
+        return model.write_mode is WriteMode.UPSERT_NO_DELETE and bool(model.batching) and not model.mirror
 
     def open_key_log(self, *, table_is_new: bool) -> None:
         """Creates the key log if the table needs one and has none. Call it outside a transaction."""
@@ -119,11 +130,10 @@ class Destination:
                 "replaces; give the role a policy FOR DELETE"
             )
 
-    def empty(self) -> None:
+    def empty(self, views: Callable[[], Views]) -> None:
         """Takes out every row. DELETE lets readers go on seeing the old ones; the other ways make them wait."""
         if self.target.recreate_table:
-            self.backend.drop_table(self.table)
-            create_table(self.backend, self.target)
+            self.backend.under_views(self.table, self._recreate, views())
         elif self._known and self.target.truncate_table:
             self.backend.hide_changes(self.table)
             self.backend.execute(f"TRUNCATE TABLE {self.quoted}")
@@ -131,3 +141,8 @@ class Destination:
             self.delete()
         if self.key_log:
             self.key_log.forget_if_emptied()
+
+    def _recreate(self) -> None:
+        with self.backend.keeping_rights(self.table):
+            self.backend.drop_table(self.table)
+            create_table(self.backend, self.target)

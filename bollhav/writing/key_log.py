@@ -30,7 +30,13 @@ _KEYS_BETWEEN_PRUNINGS = 4_000_000
 _KEYS_LIKE_A_WINDOW = 100  # a window takes some room even if it has no keys
 
 
+Parts = Sequence[tuple[TZInterval, int]]  # windows that follow one another, each with its number of rows
+
+
 class KeyLog:
+    logs_parts = False
+    """Whether `add_stage` takes the `parts` of a window."""
+
     def __init__(self, backend: Backend, target: TableName, key: Sequence[LiveColumn]) -> None:
         dialect = backend.dialect
         self._backend, self._key, self._target = backend, key, dialect.table(target)
@@ -50,10 +56,13 @@ class KeyLog:
         )
         self._backend.execute(self._finishing_sql())
 
-    def add_stage(self, window: TZInterval, stage: TableName, rows: int) -> bool:
+    def add_stage(self, window: TZInterval, stage: TableName, rows: int, parts: Parts = ()) -> bool:
         """Takes the lock and logs a staging table's keys. Returns whether the log has a later window."""
         later = f"SELECT MAX(since_us) FROM {self._quoted}"
-        insert = f"{self._insert} SELECT {self._bounds(window)}, {self._keys_sql(stage, rows)}"
+        keys = (
+            self._keys_by_part_sql(stage, parts) if parts else f"{self._bounds(window)}, {self._keys_sql(stage, rows)}"
+        )
+        insert = f"{self._insert} SELECT {keys}"
         [(newest,)] = self._backend.rows(f"{self._backend.lock_sql(self.lock)}; {insert}; {later}")
         return newest is not None and newest >= to_micros(window.end)
 
@@ -65,10 +74,23 @@ class KeyLog:
         self.add_stage(window, stage, rows.num_rows)
         backend.drop_stage(stage, rows.num_rows)
 
-    def add_empty(self, window: TZInterval) -> None:
-        """Logs that a window has written no key, which is not the same as knowing nothing of it."""
-        bounds = self._bounds(window)
-        self._backend.execute(f"INSERT INTO {self._quoted} (since_us, until_us, key_count) VALUES ({bounds}, 0)")
+    def add_empty(self, windows: Sequence[TZInterval]) -> None:
+        """Logs that windows have written no key, which is not the same as knowing nothing of them."""
+        rows = ", ".join(f"({self._bounds(window)}, 0)" for window in windows)
+        self._backend.execute(f"INSERT INTO {self._quoted} (since_us, until_us, key_count) VALUES {rows}")
+
+    def clear(self) -> None:
+        self._backend.execute(f"DELETE FROM {self._quoted}")
+
+    def is_unlogged_sql(self) -> str:
+        """Returns a condition for the target's rows whose key no window has logged."""
+        columns = [self._backend.dialect.quote(column.name) for column in self._key]
+        same = " AND ".join(
+            f"logged.{name} = {self._target}.{it}" for name, it in zip(self._names, columns, strict=True)
+        )
+        return (
+            f"NOT EXISTS (SELECT 1 FROM (SELECT {self._logged_keys_sql()} FROM {self._quoted}) AS logged WHERE {same})"
+        )
 
     def after(self, window: TZInterval) -> Spans:
         """Returns the time of the later windows whose keys it knows."""
@@ -83,7 +105,7 @@ class KeyLog:
         """Empties the log if the target has no rows. `keeping` is a window whose rows are on their way there."""
         condition = f"key_count > 0 AND NOT EXISTS (SELECT 1 FROM {self._target})"
         if keeping:
-            condition += f" AND since_us <> {to_micros(keeping.start)}"
+            condition += f" AND (since_us < {to_micros(keeping.start)} OR since_us >= {to_micros(keeping.end)})"
         self._backend.execute(f"DELETE FROM {self._quoted} WHERE {condition}")
 
     def prune_now_and_then(self, keys_written: int) -> None:
@@ -128,6 +150,10 @@ class KeyLog:
     def _keys_sql(self, stage: TableName, rows: int) -> str:
         """Returns the end of a SELECT that gives `key_count` and the keys, as the log stores them."""
         return f"1, {self._backend.names([it.name for it in self._key])} FROM {self._backend.dialect.table(stage)}"
+
+    def _keys_by_part_sql(self, stage: TableName, parts: Parts) -> str:
+        """Returns what follows SELECT in a query of the log's rows for each part."""
+        raise TypeError(f"{type(self).__name__} logs whole windows only")
 
     def _logged_keys_sql(self) -> str:
         """Returns a select list that makes a row of each key in the log."""

@@ -22,6 +22,7 @@ from __future__ import annotations
 
 import time
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from datetime import UTC, datetime, timedelta
@@ -30,16 +31,17 @@ from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
-from bollhav.definition.dialect import TableName, digest
+from bollhav.definition.dialect import Dialect, TableName, digest
 from bollhav.definition.target import Target
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
 from bollhav.intervals.bridging import bridged
 from bollhav.intervals.interval import from_micros, to_micros
 from bollhav.writing.backend import Backend
-from bollhav.writing.tables import ddl_lock, ensure_schema
+from bollhav.writing.tables import ensure_own_table
 
 LEDGER = "z_bollhav_ledger"
 ON_TRUST = "trust"  # the `load` of windows that the ledger did not see land
+SWEEP = "sweep"  # the FOLLOWED entry whose `seen` is 1 while an upsert may have rows that its new definition lacks
 
 _SLACK = 8  # entries that may pile up before they are merged
 _REQUESTS_KEPT = 32
@@ -48,6 +50,7 @@ _SPANS_IN_AN_AGE = 256
 _RUNS_KEPT = timedelta(days=400)
 _ROWS_IN_A_STATEMENT = 1000
 _COLUMNS = "kind, since_us, until_us, load_key, seen, as_of_us, row_count"
+_ALL_TIME_IN_MICROS = (to_micros(ALL_TIME.start), to_micros(ALL_TIME.end))
 
 
 class Kind(StrEnum):
@@ -58,6 +61,9 @@ class Kind(StrEnum):
     FOLLOWED = "followed"  # the changes of the input `load` have been taken in, up to its number `seen`
     CHANGED = "changed"  # for readers: rows in the span have changed; `load` is the column that says so, if any
     RAN = "ran"  # a table with no windows has had its rows from the run `load`
+    DEFINED = "defined"  # the model's record has the digest `load`; `as_of` is when what it computes last changed
+    EARLIER = "earlier"  # the span was loaded by an earlier definition, and stays so until it lands again
+    KEPT = "kept"  # the user keeps what earlier definitions have loaded
 
 
 class Entry(NamedTuple):
@@ -68,6 +74,11 @@ class Entry(NamedTuple):
     as_of: datetime = ALL_TIME.start  # LANDED: the time up to which its sources were read
     rows: int = 0
     number: int = 0
+
+
+def ledger_key(dialect: Dialect, table: TableName) -> str:
+    """Returns what stands for a table in its schema's ledger."""
+    return digest(dialect.fold(table.name))
 
 
 def column_key(column: str) -> str:
@@ -107,6 +118,26 @@ class Contents:
         """The time of which the table may hold rows that no entry explains."""
         return self._standing(self.of_kind(Kind.INHERITED)) - self.landed
 
+    @cached_property
+    def earlier(self) -> Spans:
+        """What an earlier definition has loaded, unless the user has chosen to keep it."""
+        kept = self.newest(Kind.KEPT)
+        marks = [entry for entry in self.of_kind(Kind.EARLIER) if not kept or entry.number > kept.number]
+        spans = (Spans([mark.span]) - self.landed_after(mark.number) for mark in marks)
+        return Spans(span for left in spans for span in left) & self.landed
+
+    @property
+    def rebuilding(self) -> Spans:
+        return self.earlier & self.stale
+
+    @property
+    def undecided(self) -> Spans:
+        return self.earlier - self.stale
+
+    @property
+    def awaits_sweep(self) -> bool:
+        return bool((mark := self.newest(Kind.FOLLOWED, SWEEP)) and mark.seen)
+
     def asked_by(self, key: str) -> Spans:
         return Spans(entry.span for entry in self.of_kind(Kind.ASKED, Kind.GONE) if entry.load == key)
 
@@ -131,6 +162,8 @@ class Contents:
             *self._merged_landings(self.current, seen=self.number),
             *self._merged_landings(self.stale, seen=0),
             *(Entry(Kind.INHERITED, span, number=self.number) for span in self.inherited),
+            *(Entry(Kind.EARLIER, span, number=self.number) for span in self.earlier),
+            *filter(None, [self.newest(Kind.DEFINED)]),
             *emptied[-1:],
             *requests[-_REQUESTS_KEPT:],
             *followed.values(),
@@ -170,7 +203,7 @@ class Ledger:
         self._connection, self._target, self.pretends = backend, target, pretend
         self._name = TableName(target.table.schema, LEDGER)
         dialect = backend.dialect if backend else target.dialect
-        self._table, self._key = dialect.table(self._name), digest(dialect.fold(target.name))
+        self._table, self._key = dialect.table(self._name), ledger_key(dialect, target.table)
         self._mine = f"FROM {self._table} WHERE target = '{self._key}'"
         self._lock = f"ledger {self._name.schema} {self._key}"
         self._pretended: list[Entry] = []
@@ -202,15 +235,25 @@ class Ledger:
         number = f"SELECT CASE WHEN {count} = 0 THEN MAX(number) + 1 END {self._mine} AND number >= {seen}"
         return f"{self._backend.lock_sql(self._lock)}; {self._insert_sql(entries, f'({number})')}"
 
-    def add(self, decide: Callable[[Contents], Sequence[Entry]]) -> None:
-        """Adds the entries that `decide` returns. It is asked again under the lock, as another worker may be ahead."""
+    def add(self, decide: Callable[[Contents], Sequence[Entry]], along: Callable[[], None] | None = None) -> None:
+        """Adds the entries that `decide` returns. It is asked again under the lock, as another worker may be ahead.
+
+        If there are any, `along` is called in the same transaction.
+        """
+
+        def add_under_lock() -> None:
+            if entries := decide(self.read()):
+                self._append(entries)
+                if along:
+                    along()
+
         if not (entries := decide(self.contents)):
             return
         if self.pretends:
             self.suppose(entries)
         else:
             self.create_table()
-            self._locked(lambda: self._append(decide(self.read())))
+            self._locked(add_under_lock)
 
     def suppose(self, entries: Sequence[Entry]) -> None:
         """Adds entries to `contents` alone, for a plan."""
@@ -268,10 +311,7 @@ class Ledger:
         rows = self._backend.rows_of_frequent_query(
             f"SELECT {_COLUMNS}, number FROM {self._table} WHERE target = $1 AND {condition}", self._key
         )
-        return [
-            Entry(Kind(kind), TZInterval(from_micros(since), from_micros(until)), load, seen, from_micros(as_of), *rest)
-            for kind, since, until, load, seen, as_of, *rest in rows
-        ]
+        return [_entry(*row) for row in rows]
 
     def _insert(self, entries: Sequence[Entry]) -> None:
         in_order = sorted(entries, key=attrgetter("number"))
@@ -294,22 +334,47 @@ class Ledger:
 
     def create_table(self) -> None:
         """Creates the schema's table of entries, if it is missing. Call it outside a transaction."""
-        backend = self._backend
+        columns = (
+            "target CHAR(16) NOT NULL, number BIGINT NOT NULL, place INT NOT NULL, kind VARCHAR(16) NOT NULL, "
+            "since_us BIGINT NOT NULL, until_us BIGINT NOT NULL, load_key VARCHAR(64) NOT NULL, seen BIGINT NOT NULL, "
+            "as_of_us BIGINT NOT NULL, row_count BIGINT NOT NULL, PRIMARY KEY (target, number, kind, place)"
+        )
+        ensure_own_table(self._backend, self._name, self._target.suffix, columns)
 
-        def create() -> None:
-            with backend.transaction(ddl_lock(self._name.schema)):
-                if backend.describe(self._name) is None:
-                    ensure_schema(backend, self._name.schema, self._target.suffix)
-                    backend.execute(
-                        f"CREATE TABLE {self._table} (target CHAR(16) NOT NULL, number BIGINT NOT NULL, "
-                        "place INT NOT NULL, kind VARCHAR(16) NOT NULL, since_us BIGINT NOT NULL, "
-                        "until_us BIGINT NOT NULL, load_key VARCHAR(64) NOT NULL, seen BIGINT NOT NULL, "
-                        "as_of_us BIGINT NOT NULL, row_count BIGINT NOT NULL, "
-                        "PRIMARY KEY (target, number, kind, place))"
-                    )
+    def move_to(self, other: Ledger) -> None:
+        """Gives all the entries to a table that has been renamed. Call it inside a transaction."""
+        self._backend.execute(f"{self._backend.lock_sql(self._lock)}; DELETE {other._mine}")
+        self._backend.execute(
+            f"INSERT INTO {other._table} (target, number, place, {_COLUMNS}) "
+            f"SELECT '{other._key}', number, place, {_COLUMNS} {self._mine}; DELETE {self._mine}"
+        )
 
-        if not backend.has_table(self._name):
-            backend.retry_on_conflict(create)
+
+def ledgers_in_schema(backend: Backend, schema: str) -> dict[str, tuple[Contents, int]]:
+    """Returns each ledger of a schema by its key, with the number of its last CHANGED entry."""
+    table, entries = backend.dialect.table(TableName(schema, LEDGER)), defaultdict(list)
+    where = f"kind NOT IN ('{Kind.CHANGED}', '{Kind.RAN}')"
+    for key, *row in backend.rows(f"SELECT target, {_COLUMNS}, number FROM {table} WHERE {where}"):
+        entries[key].append(_entry(*row))
+    last = dict(backend.rows(f"SELECT target, MAX(number) FROM {table} WHERE kind = '{Kind.CHANGED}' GROUP BY target"))
+    return {key: (Contents(found), last.get(key, 0)) for key, found in entries.items()}
+
+
+def changes_in_schema(backend: Backend, table: TableName, *, after: int) -> list[TZInterval]:
+    """Returns the spans of a table's CHANGED entries after a number."""
+    rows = backend.rows(
+        f"SELECT since_us, until_us FROM {backend.dialect.table(TableName(table.schema, LEDGER))} "
+        f"WHERE target = '{ledger_key(backend.dialect, table)}' AND kind = '{Kind.CHANGED}' AND number > {after}"
+    )
+    return [_span(since, until) for since, until in rows]
+
+
+def _entry(kind: str, since: int, until: int, load: str, seen: int, as_of: int, rows: int, number: int) -> Entry:
+    return Entry(Kind(kind), _span(since, until), load, seen, from_micros(as_of), rows, number)
+
+
+def _span(since: int, until: int) -> TZInterval:
+    return ALL_TIME if (since, until) == _ALL_TIME_IN_MICROS else TZInterval(from_micros(since), from_micros(until))
 
 
 def _coarsened(changes: Sequence[Entry]) -> list[Entry]:

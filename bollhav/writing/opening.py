@@ -6,42 +6,52 @@ from bollhav.definition.dialect import TableName, digest
 from bollhav.intervals import ALL_TIME, TZInterval
 from bollhav.intervals.interval import from_micros
 from bollhav.planning.run import ModelRun
+from bollhav.writing.alterations import Past, alterations
 from bollhav.writing.backend import Backend, LiveTable
 from bollhav.writing.destination import Destination
 from bollhav.writing.ledger import ON_TRUST, Contents, Entry, Kind, Ledger
-from bollhav.writing.tables import ensure_table, refuse_drift, refuse_foreign_schema
+from bollhav.writing.tables import create_table_sql, ensure_table, refuse_foreign_schema
 
 _RECEIPTS = "z_bollhav_receipts"  # format 1's record of what had landed
 _END_OF_TIME = TZInterval(datetime(9000, 1, 1, tzinfo=UTC), ALL_TIME.end)
 
 
 def open_table(
-    backend: Backend, run: ModelRun, ledger: Ledger, live: LiveTable | None, known_from: datetime | None = None
-) -> LiveTable | None:
-    """Creates or extends the table, and begins its ledger if it has none. Under a ledger that pretends it only looks.
+    backend: Backend,
+    run: ModelRun,
+    ledger: Ledger,
+    live: LiveTable | None,
+    known_from: datetime | None = None,
+    past: Past | None = None,
+) -> tuple[LiveTable | None, list[str]]:
+    """Creates or alters the table, and begins its ledger if it has none. Under a ledger that pretends it only looks.
 
     `known_from` is where the model's state begins, which says what the table holds from there on.
+    Returns the table, and the DDL that it needed.
     """
-    model = run.model
+    model, past = run.model, past or Past()
     refuse_foreign_schema(backend, model.target.table.schema, model.target.suffix)
-    only_marks = run.options.mark_applied
-    if model.is_table and live and not only_marks:
-        refuse_drift(backend, model, live)
+    only_looks = run.options.mark_applied or model.is_view or model.target.finds_columns
+    ddl = []
+    if live and not only_looks:
+        ddl = [it.sql for it in alterations(backend, model, live, past)]
+    elif model.target.columns and not only_looks:
+        ddl = [create_table_sql(backend, model.target)]
 
-    if live or only_marks or not (model.is_table and model.target.columns):
+    if live or not ddl:
         begin_ledger(backend, run, ledger, live, known_from)
     elif ledger.pretends:
         ledger.add(_forgetting)
     else:
         ledger.create_table()
-    if ledger.pretends or only_marks or model.is_view:
-        return live
-    ensured = ensure_table(backend, model, live, on_create=lambda: ledger.add(_forgetting))
+    if ledger.pretends or only_looks:
+        return live, ddl
+    ensured = ensure_table(backend, model, live, past, on_create=lambda: ledger.add(_forgetting)) if ddl else live
     if live is None:
         ledger.read()  # another worker may have been the one to create it
     if ensured:
         Destination(backend, model, ensured).open_key_log(table_is_new=live is None)
-    return ensured
+    return ensured, ddl
 
 
 def begin_ledger(

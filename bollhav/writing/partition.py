@@ -10,6 +10,7 @@ from bollhav.definition.model import Model
 from bollhav.errors import DataError
 from bollhav.intervals import TZInterval
 from bollhav.intervals.clock import repeated_around, wall_time
+from bollhav.masking import HIDDEN
 from bollhav.planning.windows import with_twins
 from bollhav.values.types import Kind, LiveColumn
 
@@ -53,6 +54,8 @@ class Partition:
 
     def outside(self, value: object) -> DataError:
         """Returns the error for a row that does not belong to the window."""
+        if self.column.sensitive and value is not None:
+            value = HIDDEN
         return DataError(
             f"{self._model.name}: column {self.column.name!r} holds {'NULL' if value is None else value}, outside "
             f"the window {self._window.astimezone(self._model.tz)}; partition_on says which window a row belongs to, "

@@ -51,7 +51,7 @@ def _write_alone(backend: Backend, run: ModelRun, frames: object, window: TZInte
     with backend.borrowed():
         ledger = Ledger(backend, target)
         ledger.read()
-        live = open_table(backend, run, ledger, describe_target(backend, target))
+        live, _ = open_table(backend, run, ledger, describe_target(backend, target))
         destination = Destination(backend, run.model, live)
         # Only an upsert is told what has landed, as the other modes would delete it.
         writer = Writer(destination, run, window or ALL_TIME, ledger.contents if destination.key_log else Contents())

@@ -57,6 +57,8 @@ class Stage:
         # Keys seldom repeat, and finding that out is much quicker than ranking the rows.
         repeats = f"SELECT 1 FROM {self.quoted} GROUP BY {key} HAVING COUNT(*) > 1"
         if self._backend.rows(f"SELECT 1 WHERE EXISTS ({repeats})"):
+            if self._destination.model.mirror:
+                raise DataError(f"{self._destination.model.name}: the source has two rows with the same key ({key})")
             self._backend.execute(
                 f"DELETE FROM {self.quoted} WHERE {ARRIVAL} IN (SELECT {ARRIVAL} FROM (SELECT {ARRIVAL}, ROW_NUMBER() "
                 f"OVER (PARTITION BY {key} ORDER BY {ARRIVAL} DESC) AS place FROM {self.quoted}) AS ranked "

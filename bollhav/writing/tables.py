@@ -1,15 +1,14 @@
 """Making the database match a model's target. DDL runs only where the catalog says that something is missing."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
-from uuid import uuid4
 
 from bollhav.definition.dialect import TableName, digest
 from bollhav.definition.model import Model
-from bollhav.definition.target import Index, Target, WriteMode
-from bollhav.errors import DefinitionError, TargetError
-from bollhav.values.types import Kind, ValueType
+from bollhav.definition.target import Target
+from bollhav.errors import DefinitionError
+from bollhav.values.types import TIMES
+from bollhav.writing.alterations import Past, alterations, is_replaced_by_window, time_index
 from bollhav.writing.backend import Backend, LiveTable
 
 SANDBOX_MARK = "z_bollhav_sandbox_"
@@ -38,6 +37,19 @@ def ensure_schema(backend: Backend, schema: str | None, suffix: str | None) -> N
     refuse_foreign_schema(backend, schema, suffix)
 
 
+def ensure_own_table(backend: Backend, table: TableName, suffix: str | None, columns: str) -> None:
+    """Creates one of our own tables, with its schema, if it is missing. Call it outside a transaction."""
+
+    def create() -> None:
+        with backend.transaction(ddl_lock(table.schema)):
+            if backend.describe(table) is None:
+                ensure_schema(backend, table.schema, suffix)
+                backend.execute(f"CREATE TABLE {backend.dialect.table(table)} ({columns})")
+
+    if not backend.has_table(table):
+        backend.retry_on_conflict(create)
+
+
 def refuse_foreign_schema(backend: Backend, schema: str | None, suffix: str | None) -> None:
     """Keeps a sandbox out of a schema that it did not create, which may be somebody's production."""
     if not (schema and suffix and backend.has_schema(schema)):
@@ -53,33 +65,45 @@ def _mark_sql(backend: Backend, schema: str, suffix: str) -> str:
     return f"CREATE TABLE {backend.dialect.table(TableName(schema, sandbox_mark(suffix)))} (mark INT)"
 
 
-def refuse_drift(backend: Backend, model: Model, live: LiveTable) -> None:
-    """Raises what `ensure_table` would, and changes nothing."""
-    list(_repairs(backend, model, live))
-
-
 def ensure_table(
-    backend: Backend, model: Model, live: LiveTable | None, on_create: Callable[[], None]
+    backend: Backend, model: Model, live: LiveTable | None, past: Past, on_create: Callable[[], None]
 ) -> LiveTable | None:
-    """Creates or extends the table, and refuses one that would lose or change data. None if it declares no columns."""
+    """Creates or alters the table, and refuses a change that would lose data. None if it declares no columns."""
     target = model.target
     if live is None and not target.columns:
         return None
 
-    def create_or_repair() -> None:
+    def create_or_alter() -> None:
         with backend.transaction(ddl_lock(target.table.schema)):
             if found := describe_target(backend, target):
-                for repair in list(_repairs(backend, model, found)):
-                    repair()
+                for alteration in alterations(backend, model, found, past):
+                    alteration.apply()
             else:
                 ensure_schema(backend, target.table.schema, target.suffix)
                 create_table(backend, target)
                 on_create()
 
-    if live is None or any(_repairs(backend, model, live)):
-        backend.retry_on_conflict(create_or_repair)
-        return describe_target(backend, target)
-    return live
+    backend.retry_on_conflict(create_or_alter)
+    return describe_target(backend, target)
+
+
+def ensure_time_index(backend: Backend, target: Target, column: str) -> None:
+    """Indexes a column by which windows are read or replaced, unless an index begins with it. Readers do not wait."""
+
+    def unindexed() -> str | None:
+        live = backend.describe(target.table)
+        times = [it.name for it in live.columns.values() if it.type.kind in TIMES] if live and not live.is_view else []
+        return next(
+            (name for name in times if name.lower() == column.lower() and live and name not in live.indexed), None
+        )
+
+    def create() -> None:
+        with backend.transaction(f"index {target.table}"):
+            if name := unindexed():
+                backend.create_index(target.table, time_index(target, name))
+
+    if unindexed():
+        backend.retry_on_conflict(create)
 
 
 def describe_target(backend: Backend, target: Target) -> LiveTable | None:
@@ -87,7 +111,9 @@ def describe_target(backend: Backend, target: Target) -> LiveTable | None:
     if (live := backend.describe(target.table)) is None:
         return None
     fold = backend.dialect.fold
-    spellings = {fold(column.name): column.name for column in target.columns}
+    spellings = {fold(column.name): column.name for column in target.stored_columns}
+    if all(spellings.get(fold(name), name) == name for name in live.columns) and not target.indexes:
+        return live
     names = {name: spellings.get(fold(name), name) for name in live.columns}
     return replace(
         live,
@@ -98,90 +124,21 @@ def describe_target(backend: Backend, target: Target) -> LiveTable | None:
 
 
 def create_table(backend: Backend, target: Target) -> None:
-    keys = [f"PRIMARY KEY ({backend.names(target.primary_key)})"] if target.primary_key else []
-    if target.unique_key and set(target.unique_key) != set(target.primary_key):
-        keys.append(f"UNIQUE ({backend.names(target.unique_key)})")
-    backend.create_table(target.table, target.columns, keys)
-    for index in (*target.indexes, *(() if backend.indexes_partition_column else _partition_index(target))):
+    backend.create_table(target.table, target.stored_columns, _keys_sql(backend, target))
+    indexes, column = list(target.indexes), target.window_column
+    leading = [key[0] for key in target.stored_keys if key] + [it.columns[0] for it in indexes if not it.filter]
+    if column and is_replaced_by_window(target) and column.name not in leading and not backend.indexes_partition_column:
+        indexes.append(time_index(target, column.name))
+    for index in indexes:
         backend.create_index(target.table, index)
 
 
-def _partition_index(target: Target) -> Iterator[Index]:
-    """With none, each window's DELETE would read the whole table."""
-    column = target.partition_column
-    leading = [key[:1] for key in (target.primary_key, target.unique_key)]
-    leading += [[index.columns[0]] for index in target.indexes if not index.filter]
-    if target.write_mode is WriteMode.RECREATE_PARTITION and column and [column.name] not in leading:
-        yield Index(target.dialect.own_name(target.name, f"_window_{uuid4().hex[:8]}"), [column.name])
+def create_table_sql(backend: Backend, target: Target) -> str:
+    """Returns, for people, the statement that creates the table."""
+    parts = [*map(backend.column_sql, target.stored_columns), *_keys_sql(backend, target)]
+    return f"CREATE TABLE {backend.dialect.table(target.table)} ({', '.join(parts)})"
 
 
-def _repairs(backend: Backend, model: Model, live: LiveTable) -> Iterator[Callable[[], object]]:
-    target = model.target
-    if live.is_view:
-        raise TargetError(f"{model.name}: {target.table} is a view in the database; drop it to make way for the table")
-    if target.recreate_table and not model.batching:
-        return
-    if drift := list(_drift(backend, model, live)):
-        raise TargetError(f"{model.name}: " + "; ".join(drift))
-    for column in target.columns:
-        if column.name not in live.columns:
-            yield partial(backend.add_column, target.table, column)
-    for index in target.indexes:
-        if backend.dialect.fold(index.name) not in live.indexes:
-            yield partial(backend.create_index, target.table, index)
-
-
-def _drift(backend: Backend, model: Model, live: LiveTable) -> Iterator[str]:
-    target = model.target
-    alter = f"ALTER TABLE {backend.dialect.table(target.table)}"
-    if model.rebuilds and not (live.made_by_us or target.starts_afresh):
-        yield (
-            f"a rebuild would empty {target.table}, which bollhav did not create; "
-            "say truncate_table=True to allow that, or write_mode=WriteMode.APPEND"
-        )
-    for column in target.columns:
-        actual = live.columns.get(column.name)
-        if actual is None and not column.nullable:
-            yield (
-                f"column {column.name!r} is new and not nullable, so the rows that are there need a value: "
-                f"{alter} ADD {backend.column_sql(column)} DEFAULT ..."
-            )
-        elif actual and not holds(actual.type, backend.value_type(column)):
-            yield (
-                f"column {column.name!r} is {column.sql_type} in the model but {actual.type.sql} in the table: "
-                f"drop any view that reads it, and run {backend.alter_type_sql(target.table, column)}"
-            )
-    declared = {column.name for column in target.columns}
-    for actual in live.columns.values():
-        if declared and actual.name not in declared and not (actual.nullable or actual.has_default):
-            yield (
-                f"the table's column {actual.name!r} needs a value, and the model does not declare it: "
-                f"declare it, or {alter} DROP COLUMN {backend.dialect.quote(actual.name)}"
-            )
-    if model.write_mode is WriteMode.UPSERT_NO_DELETE and frozenset(target.merge_key) not in live.keys:
-        key = backend.names(target.merge_key)
-        yield f"the model merges on ({key}), which is not a key of the table: {alter} ADD UNIQUE ({key})"
-
-
-def holds(actual: ValueType, declared: ValueType) -> bool:
-    """Whether every value of the declared type arrives unchanged in the actual one."""
-
-    def at_least(has: int | None, needs: int | None) -> bool:
-        return has is None or (needs is not None and has >= needs)
-
-    def whole_digits(kind: ValueType) -> int | None:
-        return None if kind.precision is None else kind.precision - (kind.scale or 0)
-
-    if actual == declared:
-        return True
-    pads = actual.sql.startswith(("CHAR", "NCHAR", "BINARY"))
-    loses_letters = declared.sql.startswith("NVARCHAR") and not actual.sql.startswith("N")
-    return (
-        actual.kind is declared.kind
-        and actual.kind not in (Kind.OTHER, Kind.JSON)
-        and not (pads or loses_letters)
-        and at_least(actual.bits, declared.bits)
-        and at_least(actual.length, declared.length)
-        and at_least(actual.scale, declared.scale)
-        and at_least(whole_digits(actual), whole_digits(declared))
-    )
+def _keys_sql(backend: Backend, target: Target) -> list[str]:
+    kinds = zip(("PRIMARY KEY", "UNIQUE"), target.stored_keys, strict=True)
+    return [f"{kind} ({backend.names(key)})" for kind, key in kinds if key]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -12,11 +12,12 @@ from bollhav.definition.model import Model
 from bollhav.errors import DataError, TargetError
 from bollhav.intervals import TZInterval
 from bollhav.planning.run import ModelRun
-from bollhav.writing.backend import UNIT_ENDED
+from bollhav.writing.backend import UNIT_ENDED, Backend
 from bollhav.writing.checks import run_checks
 from bollhav.writing.destination import Destination
-from bollhav.writing.ledger import Contents, Entry
-from bollhav.writing.modes import MODES
+from bollhav.writing.ledger import Contents, Entry, Kind
+from bollhav.writing.modes import mode_of
+from bollhav.writing.read_ahead import read_ahead
 from bollhav.writing.stage import Stage
 
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ class Writer:
         self._stage: Stage | None = None
         self._postponed: Callable[[], None] | None = None
         self._broken_off: BaseException | None = None
+        self._removes_missing = False
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -50,10 +52,10 @@ class Writer:
             return
         empties_last = self.empties and _reads_itself(self.run)
         if self.empties and not empties_last:
-            self._postponed = destination.empty
+            self._postponed = self._empty
         if model.target.recreate_table:  # the rows need the new table's types
             self.make_room()
-        self.mode = MODES[model.write_mode](destination, self.window, self._ledger)
+        self.mode = mode_of(model)(destination, self.run, self.window, self._ledger)
         if not self.empties:
             self._postponed = self.mode.make_room
         if not self.backend.changes_block_readers:
@@ -63,13 +65,15 @@ class Writer:
             own_rows = destination.quoted if self.empties else self.mode.own_rows()
         # Where the window's rows mix with others in the target, checks need them apart.
         checks_stage = bool(model.checks) and own_rows is None
-        self._stages_all = bool(model.target.staging) or checks_stage or empties_last
+        self._stages_all = bool(model.target.staging) or checks_stage or empties_last or self.mode.needs_all_rows
+        if self.mode.needs_all_rows:
+            self._staged()
         yield
         if self._broken_off:
             raise self._broken_off  # the body caught it, but part of a window must not pass for all of it
         self._require_transaction()  # or the ledger's entry would commit by itself
         if empties_last:
-            destination.empty()
+            self._empty()
         if checks_stage:
             self._staged().keep_last_of_each_key()
             self.warnings = run_checks(self.backend, self.run, self.window, self._staged().quoted)
@@ -77,7 +81,7 @@ class Writer:
         self._publish()
         if own_rows:
             self.warnings = run_checks(self.backend, self.run, self.window, own_rows)
-        self.changes += self.mode.finish(self.run, self.row_count)
+        self.changes += self.mode.finish(self.row_count)
         self.warnings += self.mode.warnings
 
     def make_room(self) -> None:
@@ -91,7 +95,7 @@ class Writer:
 
     def make_room_for(self, query: object) -> None:
         """Makes room now if the query may read the table, as it must not find the rows that are to be replaced."""
-        if self._postponed and _names_table(self.model, str(query)):
+        if self._postponed and names_own_table(self.model, str(query)):
             self.make_room()
 
     def write(self, frames: object, named_window: TZInterval | None = None, *, pick_window: bool = False) -> None:
@@ -107,6 +111,42 @@ class Writer:
                 if rows.num_rows:
                     self._load(rows)
 
+    def write_conformed(self, rows: pa.Table) -> None:
+        """Writes rows that `conform` has typed."""
+        with self._one_write(None):
+            self._load(rows)
+
+    def takes_whole_source(self) -> None:
+        """Has the rows that are written next stand for the whole table, so that keys which they lack are removed."""
+        self._stages_all = self._removes_missing = True
+        self._staged()
+
+    def write_from(self, source: Backend, query: str, *, into_empty_table: bool = False) -> None:
+        """Writes the rows of a SELECT that runs in any database. `into_empty_table` promises that no key repeats."""
+        backend, destination, model = self.backend, self.destination, self.model
+        if source is backend:
+            self.write_query(query)
+        elif backend.can_pipe_from(source, destination.columns):
+            self._pipe(source, query, into_empty_table)
+        else:
+            with source.in_zone(model.tz), closing(read_ahead(source, query, model.frame_size)) as frames:
+                self.write(frames)
+
+    def _pipe(self, source: Backend, query: str, into_empty_table: bool) -> None:
+        destination, mode = self.destination, self.mode
+        is_plain = mode.inserts_queries_directly and (mode.partition is not None or not mode.times.columns)
+        stage = None if (is_plain or into_empty_table) and not self._stages_all else self._staged()
+        with self._one_write(None), self._naming_the_model():
+            table = stage.table if stage else destination.table
+            count = self.backend.pipe(source, table, destination.columns, query, self.model.tz, mode.partition)
+            self.row_count += count
+            if stage:
+                stage.received_query(count)
+            elif mode.partition and mode.times.columns:
+                mode.times.add_rows(f"(SELECT * FROM {destination.quoted} WHERE {mode.partition.condition()}) AS piped")
+            elif into_empty_table:
+                self.changes.append(Entry(Kind.CHANGED))
+
     def write_query(self, query: str) -> None:
         """Writes the rows of a SELECT that runs in the target database."""
         backend, destination = self.backend, self.destination
@@ -120,10 +160,8 @@ class Writer:
                 backend.hide_changes(destination.table)
             table = stage.table if stage else destination.table
             watch = times if stage is None and times.columns else None
-            try:
+            with self._naming_the_model():
                 count = backend.insert_query_within(table, destination.columns, query, self.model.tz, partition, watch)
-            except DataError as error:
-                raise DataError(f"{self.model.name}: {str(error).removeprefix(f'{self.model.name}: ')}") from None
             self.row_count += count
             if stage:
                 stage.received_query(count)
@@ -138,6 +176,16 @@ class Writer:
         except BaseException as error:
             self._broken_off = error
             raise
+
+    @contextmanager
+    def _naming_the_model(self) -> Iterator[None]:
+        try:
+            yield
+        except DataError as error:
+            raise DataError(f"{self.model.name}: {str(error).removeprefix(f'{self.model.name}: ')}") from None
+
+    def _empty(self) -> None:
+        self.destination.empty(self.run.views_of_project)
 
     def _require_transaction(self) -> None:
         if not self.backend.in_transaction:
@@ -171,6 +219,9 @@ class Writer:
         stage.keep_last_of_each_key()
         self.backend.hide_changes(self.destination.table)
         self.make_room()
+        if self._removes_missing:
+            self.backend.prepare_to_join(stage.table, self.destination.key, stage.rows)
+            self.mode.remove_missing(stage.quoted)
         self.mode.publish(stage)
         stage.drop()
 
@@ -182,8 +233,13 @@ def _reads_itself(run: ModelRun) -> bool:
         return False
     if any(producer.declared_name == model.name for producer in model.producers.values()):
         return True
-    return model.query_builder is not None and _names_table(model, str(run.resolve_query()))
+    return (
+        model.query_builder is not None
+        and not model.foreign_connections
+        and names_own_table(model, str(run.resolve_query()))
+    )
 
 
-def _names_table(model: Model, query: str) -> bool:
+def names_own_table(model: Model, query: str) -> bool:
+    """Returns whether a query may read the model's table. In doubt it says yes, which only costs time."""
     return re.search(rf"(?i)(?<!\w){re.escape(model.target.name)}(?!\w)", query) is not None

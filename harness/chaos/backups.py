@@ -11,7 +11,7 @@ from bollhav.model import Database
 from harness.chaos import project
 from harness.postgres import find_binaries
 
-_TABLES = [*project.NAMES, "z_bollhav_ledger"]
+_TABLES = [*project.NAMES, "z_bollhav_ledger", "z_bollhav_models"]
 
 # We give way to the workers, so that none of them is the victim of a deadlock, and a frozen one cannot hold us up.
 _GIVING_WAY = "SET LOCAL deadlock_timeout = '20ms'; SET LOCAL lock_timeout = '400ms'"

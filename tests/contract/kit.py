@@ -17,7 +17,7 @@ from bollhav.postgres import write as postgres_write
 from harness.mssql import connect_odbc
 from tests import kit
 
-APPEND, UPSERT, RECREATE = WriteMode
+APPEND, UPSERT, RECREATE, HISTORY = WriteMode
 
 _TYPES = {
     "int": (PostgresType.INTEGER, MssqlType.INT),
@@ -101,7 +101,11 @@ class Database(kit.Warehouse):
     def tables(self, schema="s"):
         """All but the ledger and the key logs."""
         query = f"SELECT TABLE_NAME FROM INFORMATION_SCHEMA.TABLES WHERE TABLE_SCHEMA = '{schema}'"
-        return {name for (name,) in self.sql(query) if not name.startswith(("z_bollhav_ledger", "z_bollhav_keys_"))}
+        return {
+            name
+            for (name,) in self.sql(query)
+            if not name.startswith(("z_bollhav_ledger", "z_bollhav_keys_", "z_bollhav_models"))
+        }
 
     def prepare(self, *statements):
         """Runs somebody else's DDL in a new schema `s`."""

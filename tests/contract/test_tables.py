@@ -32,10 +32,10 @@ def test_indexes_are_made_once_also_on_a_table_that_is_there(db):
     assert db.values() == [1, 1, 2]
 
 
-def test_a_new_nullable_column_is_added_and_a_dropped_one_is_kept(db):
+def test_a_new_nullable_column_is_added_and_one_that_is_to_be_kept_stays(db):
     a, b, c = db.column("a"), db.column("b", "text"), db.column("c")
-    for columns in ([a, c], [a, b, c], [b]):
-        db.load(db.holding([{"a": 1, "b": "two", "c": 3}], mode=APPEND, columns=columns))
+    for columns, kept in (([a, c], []), ([a, b, c], []), ([b], ["a", "c"])):
+        db.load(db.holding([{"a": 1, "b": "two", "c": 3}], mode=APPEND, columns=columns, target={"kept_columns": kept}))
     assert db.rows("a, b, c") == [(1, "two", 3), (1, None, 3), (None, "two", None)]
 
 

@@ -61,9 +61,9 @@ def test_a_redo_replaces_its_own_rows_and_no_later_ones(db, staging, as_query):
     source = {0: {1: "new", 2: "new"}, 1: {1: "paid"}}
     db.load(orders(db, source, as_query=as_query, target=staging), backfill=True)
     source[0] = {1: "mended", 2: "mended", 3: "added"}
-    report = land(db, orders(db, source, as_query=as_query, target=staging), 0)
+    report = db.load(orders(db, source, as_query=as_query, target=staging), since=day(0), until=day(1), history="keep")
     assert db.rows() == [(1, "paid"), (2, "mended"), (3, "added")]
-    assert not report.notes, "the empty third day is on record too"
+    assert not report["dw.s.t"].notes, "the empty third day is on record too"
 
 
 def test_a_row_that_a_later_window_left_unchanged_is_still_that_windows(db):
@@ -91,11 +91,11 @@ def test_a_worker_waits_for_a_later_window_that_has_merged_and_not_committed(db,
     model = orders(db, source)
 
     def hold_the_commit(finish):
-        def held(mode, run, rows):
+        def held(mode, rows):
             if mode.window.start == day(1):
                 earlier.start()
                 earlier.join(0.7)
-            return finish(mode, run, rows)
+            return finish(mode, rows)
 
         return held
 

@@ -30,7 +30,7 @@ def test_a_failing_check_publishes_nothing_and_holds_dependants_back(any_dw, tar
     assert any_dw.loaded() == [day(0), day(0, 1), day(2), day(2, 1)]
     assert (any_dw.state(), any_dw.state("down")[1]) == (["applied", "error", "applied"], "blocked")
     assert any_dw.state_sql("SELECT error_message FROM z_bollhav.errors") == [
-        ("dw.s.t: check 'positive' found 2 bad rows",)
+        ("dw.s.t: check 'positive' found 2 bad rows, such as " + f"(at={day(1, 1)}, n=-1), (at={day(1, 2)}, n=-2)",)
     ]
 
 
@@ -52,7 +52,7 @@ def test_a_failing_check_publishes_nothing_and_holds_dependants_back(any_dw, tar
 @pytest.mark.parametrize("state_disabled", [False, True])
 def test_each_kind_of_check(dw, check, rows, complaint, state_disabled):
     report = dw.run(model(read=values(rows), checks=[check]), backfill=True, state_disabled=state_disabled)
-    assert [failure.message for failure in report.failures] == [f"dw.s.t: check {complaint}"]
+    assert [failure.message.partition(", such as")[0] for failure in report.failures] == [f"dw.s.t: check {complaint}"]
     assert len(dw.loaded()) == 4
 
 
@@ -60,7 +60,8 @@ def test_a_check_can_warn_only(dw):
     report = dw.load(model(read=values([-1]), checks=[Check("positive", "n > 0", warn=True)]))
     assert len(dw.loaded()) == 5
     assert report["dw.s.t"].notes == [
-        "2024-01-02 00:00+00:00 → 2024-01-03 00:00+00:00: check 'positive' found 1 bad row"
+        "2024-01-02 00:00+00:00 → 2024-01-03 00:00+00:00: check 'positive' found 1 bad row, such as "
+        f"(at={day(1)}, n=-1)"
     ]
 
 

@@ -94,7 +94,7 @@ def test_a_dry_run_lists_models_and_windows_and_does_not_connect(main):
     done = main(DRY_RUN="true", TARGET_DSN="")
     assert (done.returncode, done.stdout.splitlines()[:2]) == (
         0,
-        ["dw.s.up: 2024-01-01 00:00+00:00 → 2024-01-04 00:00+00:00", "dw.s.up: 3 units would run"],
+        ["dw.s.up: 2024-01-01 00:00+00:00 → 2024-01-04 00:00+00:00", "dw.s.up: 3 windows would run"],
     )
 
 
@@ -152,7 +152,7 @@ def test_execute_alone_is_gated_on_applied(dw, conn):
     for interval in days(0, 2) * 2:
         execute(run, interval, conn)
     assert dw.loaded() == [day(0), day(1)]
-    with pytest.raises(DefinitionError, match="not one of its units"):
+    with pytest.raises(DefinitionError, match="not one of its windows"):
         execute(run, TZInterval(day(2), day(2, hours=1)), conn)
 
 

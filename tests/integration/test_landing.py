@@ -11,7 +11,8 @@ import psycopg
 import pytest
 
 from bollhav import api
-from bollhav.engine.bodies import body_for
+from bollhav.definition.checks import Check
+from bollhav.engine.loaders import loader_for
 from bollhav.engine.runner import run_model
 from bollhav.engine.session import Session
 from bollhav.model import (
@@ -27,7 +28,7 @@ from bollhav.model import (
 from bollhav.postgres import PostgresColumn, PostgresStaging, PostgresType
 from tests.integration.test_decorators import execute, planned
 from tests.integration.test_decorators import run_model as pipeline
-from tests.kit import BEGIN, UNPARTITIONED, Warehouse, day, days, failing_on, model, on, one_row
+from tests.kit import BEGIN, UNPARTITIONED, Warehouse, day, days, model, on, one_row
 
 REPLACES = {"write_mode": WriteMode.RECREATE_PARTITION}
 PLAIN = {"columns": UNPARTITIONED}
@@ -397,13 +398,13 @@ def test_a_replaced_model_has_its_own_tags_zone_and_file():
 def test_one_transaction_lands_a_list_of_windows_or_none(any_dw):
     def all_at_once(context, runs):
         def work(session):
-            session.load(session.agenda.windows, body_for(session.committer.host, session.run))
+            session.load_group(session.agenda.windows, loader_for(session.committer.host, session.run), lambda: False)
 
         run_model(context, runs[0], work)
         return context.report
 
-    assert not any_dw.run(model(read=failing_on(day(2))), using=all_at_once).ok
-    assert (any_dw.loaded(), any_dw.state()) == ([], ["error"] * 3)
+    any_dw.run(model(checks=[Check("early", "at < '2024-01-03'")]), using=all_at_once)
+    assert (any_dw.loaded(), any_dw.state()) == ([], ["pending"] * 3)
     any_dw.load(model(), using=all_at_once)
     assert any_dw.sql("SELECT count(*), count(DISTINCT xmin::text) FROM s.t") == [(3, 1)]
     assert (any_dw.state(), any_dw.load(model(), using=api.run).totals()["applied"]) == (["applied"] * 3, 0)

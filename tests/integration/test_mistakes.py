@@ -65,7 +65,7 @@ def test_frames_that_a_first_try_has_spent_are_not_retried(dw, conn):
     with pytest.raises(RuntimeError):
         execute(run, unit, conn, failing_on(day(0))(run, unit))
     assert dw.state()[0] == "error"
-    with pytest.raises(DefinitionError, match="None is not one of its units"):
+    with pytest.raises(DefinitionError, match="None is not one of its windows"):
         execute(run, None, conn, [])
 
 

@@ -91,7 +91,9 @@ def pooled(postgres):
 
 def test_state_through_a_transaction_pooler_is_refused(dw, pooled):
     assert "transaction mode" in Warehouse(pooled(dw.dsn, "transaction")).error(model())
-    assert dw.schemas() == set()
+    assert (
+        dw.schemas() == {"z_bollhav"} and "transaction mode" in dw.sql("SELECT failure FROM z_bollhav.last_runs")[0][0]
+    )
 
 
 def test_a_transaction_pooler_is_noticed_every_time_among_other_clients(dw, pooled):

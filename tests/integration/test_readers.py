@@ -52,7 +52,7 @@ def test_environments(dw, conn):
 
 def test_overview_counts_what_is_open_and_stops_at_the_first_gap(broken, store):
     raw, clean, mart = (statuses(store)[name] for name in ("raw", "clean", "mart"))
-    assert (raw.light, raw.error, raw.loaded_until, raw.overdue) == ("error", 1, day(1), False)
+    assert (raw.light, raw.error, raw.loaded_until, raw.unasked) == ("error", 1, day(1), 0)
     assert (clean.light, clean.blocked, mart.blocked) == ("blocked", 1, 2)
     assert clean.blocked_reason == "STATE_002: upstream 'dw.s.raw' (encapsulate)"
     assert raw.last_applied is not None
@@ -61,10 +61,10 @@ def test_overview_counts_what_is_open_and_stops_at_the_first_gap(broken, store):
 def test_a_model_that_no_run_has_reached_is_overdue_unless_its_contract_has_ended(dw, store):
     dw.load(model("open"), model("ended", end=day(2)), model("once", None))
     later = statuses(store, day(5))
-    assert {name: (it.light, it.overdue) for name, it in later.items()} == {
-        "open": ("applied", True),
-        "ended": ("applied", False),
-        "once": ("applied", False),
+    assert {name: (it.light, it.unasked) for name, it in later.items()} == {
+        "open": ("pending", 2),
+        "ended": ("applied", 0),
+        "once": ("applied", 0),
     }
     assert chain(store, "open", day(5)) == [(0, "open", "not_run")]
     assert chain(store, "open") == chain(store, "ended", day(5)) == chain(store, "once", day(5)) == []
@@ -156,7 +156,7 @@ def test_what_was_built_before_a_reload_is_outdated(dw, store):
 
 def test_a_sandbox_does_not_wait_for_an_upstream_that_it_reads_from_production(dw, conn):
     dw.load(model(upstream=[on("live", deactivate_for_dev=True), on("gone")]), schema_suffix="pr1")
-    assert chain(StateStore(conn, "pr1"), "t") == [(0, "t", "waiting"), (1, "gone", "unregistered")]
+    assert [it[2] for it in chain(StateStore(conn, "pr1"), "t")] == ["no_state"]
 
 
 def test_errors_are_filtered(dw, broken, store):

@@ -332,7 +332,7 @@ def test_the_library_describes_the_model(dw):
 
 def test_state_from_a_later_release_is_refused(dw):
     dw.load(model())
-    assert dw.sql("UPDATE z_bollhav.format SET version = version + 1 RETURNING version") == [(3,)]
+    assert dw.sql("UPDATE z_bollhav.format SET version = version + 1 RETURNING version") == [(4,)]
     assert "later release" in dw.error(model())
 
 

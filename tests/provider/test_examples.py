@@ -48,5 +48,5 @@ def test_the_stateless_example_runs_when_it_is_dated_after_its_last_scheduled_ru
 def test_the_demo_shows_that_a_second_tick_loads_nothing():
     done = subprocess.run([sys.executable, "-m", "harness.demo"], cwd=EXAMPLES.parent, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert "second tick: 0 units loaded" in done.stdout
+    assert "second tick: 0 windows loaded" in done.stdout
     assert done.stdout.count(f"{len(all_orders()):,}") == 3

@@ -1,32 +1,40 @@
-"""What state says, for people and tools. Nothing here writes, and all of it reads another program's schema too.
+"""What state and the targets say, for people and tools. Nothing here writes, and it reads another program's state too.
 
-Each reader takes a `StateStore` and returns plain dataclasses, which `plain` makes fit for JSON. A model's name may
-leave out its catalog or schema.
+Each reader takes a `StateStore`, or a `Picture` that adds the targets to one, and returns plain dataclasses, which
+`plain` makes fit for JSON. A model's name may leave out its catalog or schema.
 """
 
-from bollhav.state.readers.blockers import Blocker, Cause, blockers
+from bollhav.state.readers.blockers import Blocker, blockers
 from bollhav.state.readers.catalog import Environment, environments, registered
 from bollhav.state.readers.failures import RecordedError, errors
+from bollhav.state.readers.findings import Cause
+from bollhav.state.readers.health import Condition, Health, health
 from bollhav.state.readers.lineage import Edge, Lineage, Node, lineage
 from bollhav.state.readers.outdated import outdated_models, outdated_windows
 from bollhav.state.readers.overview import Light, ModelStatus, overview
+from bollhav.state.readers.picture import Picture
 from bollhav.state.readers.plain import plain
-from bollhav.state.readers.timeline import Stretch, timeline
+from bollhav.state.readers.timeline import Stretch, Window, timeline, windows
 
 __all__ = [
     "Blocker",
     "Cause",
+    "Condition",
     "Edge",
     "Environment",
+    "Health",
     "Light",
     "Lineage",
     "ModelStatus",
     "Node",
+    "Picture",
     "RecordedError",
     "Stretch",
+    "Window",
     "blockers",
     "environments",
     "errors",
+    "health",
     "lineage",
     "outdated_models",
     "outdated_windows",
@@ -34,4 +42,5 @@ __all__ = [
     "plain",
     "registered",
     "timeline",
+    "windows",
 ]

@@ -1,12 +1,14 @@
 """The history of errors."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from bollhav.intervals import TZInterval
-from bollhav.state.readers.catalog import SQL
+from bollhav.masking import printable
+from bollhav.state.readers.catalog import SQL, ReadingStore
 from bollhav.state.store import StateStore
+from bollhav.state.table import StateTable
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class RecordedError:
     message: str
     traceback: str
     created_at: datetime
+    is_mended: bool = False  # its window has landed since, or the model has been set up without failing
 
 
 def errors(
@@ -31,10 +34,30 @@ def errors(
     window: TZInterval | None = None,
     limit: int | None = 50,
 ) -> list[RecordedError]:
-    """Newest first. `models` are full names; `after` bounds when it was raised, and `window` which unit raised it."""
+    """Newest first. `models` are full names; `after` bounds when it was raised, and `window` which window raised it."""
     if not store.backend.bound(SQL["has_errors_table"], store.schema)[0][0]:
         return []
     sql = SQL["errors"].format(schema=store.backend.dialect.quote(store.schema))
     names = None if models is None else list(models)
     bounds = (window.start, window.end) if window else (None, None)
-    return [RecordedError(*row) for row in store.backend.bound(sql, names, after, run_id, *bounds, limit)]
+    found = [RecordedError(*row) for row in store.backend.bound(sql, names, after, run_id, *bounds, limit)]
+    reading = ReadingStore.of(store)
+    open_ids = {id for model in {it.model for it in found} for id in _unmended(reading, model, found)}
+    # Another program may have recorded an error without masking the passwords in it.
+    return [
+        replace(it, message=printable(it.message), traceback=printable(it.traceback), is_mended=it.id not in open_ids)
+        for it in found
+    ]
+
+
+def _unmended(store: ReadingStore, model: str, errors: Sequence[RecordedError]) -> list[int]:
+    """Returns the ids of those of a model's errors whose trouble goes on."""
+    own, last = [it for it in errors if it.model == model], store.last_runs.get(model)
+    failed_since = last.failed_since if last else None
+    ids = [it.id for it in own if it.since is None and failed_since and it.created_at >= failed_since]
+    if table := StateTable.of(store, store.entry(model)):
+        in_windows = [it for it in own if it.since or not table.windowed]
+        columns = [[getattr(it, name) for it in in_windows] for name in ("since", "until", "created_at")]
+        places = store.backend.bound(table.filled_in(SQL["still_failing"]), *columns)
+        ids += [in_windows[place - 1].id for (place,) in places]
+    return ids

@@ -7,6 +7,7 @@ from bollhav.definition.names import NameIndex
 from bollhav.definition.sources import FreshnessScope, UpstreamContract
 from bollhav.errors import DefinitionError
 from bollhav.state.library import Entry
+from bollhav.state.readers.catalog import ReadingStore
 from bollhav.state.store import StateStore
 
 
@@ -35,9 +36,10 @@ class Lineage:
     edges: list[Edge]
 
 
-def lineage(store: StateStore, entries: Sequence[Entry] | None = None) -> Lineage:
+def lineage(store: StateStore | None, entries: Sequence[Entry] | None = None) -> Lineage:
     """`entries` saves reading the library where the caller already has."""
-    entries = store.entries() if entries is None else entries
+    if entries is None:
+        entries = ReadingStore.of(store).entries() if store else []
     nodes = {entry.name: _managed(entry) for entry in entries}
     names = NameIndex(nodes)
     edges: dict[tuple[str, str], Edge] = {}

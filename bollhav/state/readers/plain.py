@@ -21,5 +21,5 @@ def plain(value: Any) -> Any:
         bounds = (None, None) if value == ALL_TIME else (value.start, value.end)
         return {"since": plain(bounds[0]), "until": plain(bounds[1])}
     if isinstance(value, Mapping):
-        return {key: plain(item) for key, item in value.items()}
+        return {plain(key): plain(item) for key, item in value.items()}
     return plain(vars(value)) if is_dataclass(value) else [plain(item) for item in value]

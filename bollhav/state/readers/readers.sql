@@ -1,4 +1,4 @@
--- Statements that only read. They use no column or table that another program's schema may lack.
+-- Statements that only read. A column that a model's table may lack stands in braces; see `state/table.py`.
 
 -- name: environments
 SELECT nspname::text FROM pg_namespace JOIN pg_class ON relnamespace = pg_namespace.oid
@@ -7,30 +7,66 @@ WHERE relname = 'library' AND (nspname = $1::text OR starts_with(nspname, $1::te
 ORDER BY nspname
 
 -- name: tables_present
-SELECT schema_name, table_name FROM unnest($1::text[], $2::text[]) AS wanted (schema_name, table_name)
-WHERE to_regclass(format('%I.%I', schema_name, table_name)) IS NOT NULL
+-- Those of the tables that are there, each with whether the role may read it.
+SELECT schema_name, table_name, has_table_privilege(found, 'SELECT')
+FROM unnest($1::text[], $2::text[]) AS wanted (schema_name, table_name),
+     to_regclass(format('%I.%I', schema_name, table_name)) AS found
+WHERE found IS NOT NULL
 
 -- name: summary
--- One model's part of a UNION ALL: a row for each open status, and its newest applied window.
-(SELECT {number}, status, count(*), min(since), NULL::timestamptz FROM {table}
+-- One model's part of a UNION ALL: a row for each open status, and the window that was applied last.
+(SELECT {number}, status, count(*), min(since), min({owed_from}), NULL::bigint, NULL::real FROM {table}
  WHERE status IN ('pending', 'running', 'blocked', 'error') GROUP BY status)
 UNION ALL
-(SELECT {number}, status, 0, NULL, applied_at FROM {table} WHERE status = 'applied' ORDER BY until DESC LIMIT 1)
+(SELECT {number}, status, 0, NULL, applied_at, {row_count}, {seconds} FROM {table}
+ WHERE status = 'applied' AND applied_at IS NOT NULL ORDER BY {landing_order} DESC LIMIT 1)
+
+-- name: longest_owed
+-- Of the rows of status $3. The last column is since when a run could have loaded it.
+SELECT since, until, blocked_reason, {lock_key}, {owed_from}, greatest(until, {owed_since})
+FROM {table} WHERE status = $3 AND {overlapping} AND $1::timestamptz < $2::timestamptz
+ORDER BY 5, 2 LIMIT 1
+
+-- name: has_landed_overdue_window
+-- Whether a window that had been owed for longer than $2 was applied after $1.
+SELECT EXISTS (SELECT FROM {table} WHERE status = 'applied' AND applied_at > $1 AND {owed_from} < applied_at - $2::interval)
+
+-- name: failure_of_window
+-- The last error of a window, and when it first failed after $4.
+SELECT error_type, coalesce(error_message, ''),
+       coalesce(min(created_at) FILTER (WHERE coalesce(created_at >= $4::timestamptz, true)) OVER (), created_at)
+FROM {schema}.errors
+WHERE full_name = $1 AND since IS NOT DISTINCT FROM $2::timestamptz AND until IS NOT DISTINCT FROM $3::timestamptz
+ORDER BY created_at DESC, id DESC LIMIT 1
+
+-- name: windows
+SELECT since, until, status, blocked_reason, applied_at, {row_count}, {seconds}
+FROM {table} WHERE {overlapping} AND $1::timestamptz < $2::timestamptz ORDER BY until DESC LIMIT $3
+
+-- name: still_failing
+-- The places, counted from 1, of those of the windows $1 to $2 that have not been applied since they failed at $3.
+SELECT place FROM unnest($1::timestamptz[], $2::timestamptz[], $3::timestamptz[]) WITH ORDINALITY
+                  AS failed (failed_since, failed_until, failed_at, place)
+WHERE EXISTS (
+    SELECT FROM {table}
+    WHERE status <> 'applied' AND (since IS NULL OR (until > failed_since AND since < failed_until))
+      AND coalesce({owed_since} <= failed_at, true)
+)
 
 -- name: first_blocked_reason
 (SELECT {number}, blocked_reason FROM {table} WHERE status = 'blocked' ORDER BY until LIMIT 1)
 
 -- name: timeline
 -- Rows of one status and reason, merged where they touch.
-SELECT min(since), max(until), status, count(*), blocked_reason, max(applied_at)
+SELECT min(since), max(until), status, count(*), blocked_reason, max(applied_at), sum(row_count)::bigint, sum(seconds)
 FROM (
     SELECT *, count(*) FILTER (WHERE breaks) OVER (ORDER BY since, until) AS stretch
     FROM (
-        SELECT since, until, status, blocked_reason, applied_at,
+        SELECT since, until, status, blocked_reason, applied_at, row_count, seconds,
                since > lag(until) OVER by_time OR status <> lag(status) OVER by_time
                    OR blocked_reason IS DISTINCT FROM lag(blocked_reason) OVER by_time AS breaks
         FROM (
-            SELECT since, until, status, applied_at,
+            SELECT since, until, status, applied_at, {row_count} AS row_count, {seconds} AS seconds,
                    CASE WHEN status = 'blocked' THEN blocked_reason END AS blocked_reason
             FROM {table}
         ) AS units

@@ -4,6 +4,7 @@ from bollhav.definition.model import Model
 from bollhav.errors import StateError
 from bollhav.intervals import ALL_TIME, TZInterval
 from bollhav.planning.options import RunOptions
+from bollhav.planning.run import ModelRun
 from bollhav.planning.windows import with_twins
 from bollhav.writing.destination import Destination
 from bollhav.writing.ledger import Contents
@@ -13,8 +14,8 @@ from bollhav.writing.modes.base import Mode
 class Append(Mode):
     """A first load deletes nothing. A redo replaces the window's rows by the `partition_on` column."""
 
-    def __init__(self, destination: Destination, window: TZInterval, ledger: Contents) -> None:
-        super().__init__(destination, window, ledger)
+    def __init__(self, destination: Destination, run: ModelRun, window: TZInterval, ledger: Contents) -> None:
+        super().__init__(destination, run, window, ledger)
         if destination.target.window_column and window != ALL_TIME:
             self.partition = destination.partition(window)
 

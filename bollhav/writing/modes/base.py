@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
 from bollhav.planning.run import ModelRun
 from bollhav.planning.windows import with_twins
-from bollhav.values.types import Kind
+from bollhav.values.types import TIMES, LiveColumn
 from bollhav.writing.changed_times import ChangedTimes
 from bollhav.writing.destination import Destination
-from bollhav.writing.ledger import Contents, Entry
+from bollhav.writing.ledger import Contents, Entry, Kind, column_key
 from bollhav.writing.partition import Partition
 from bollhav.writing.stage import Stage
 
 if TYPE_CHECKING:
     import pyarrow as pa
-
-_TIMES = (Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMPTZ)
 
 
 class Mode:
@@ -27,20 +25,32 @@ class Mode:
 
     inserts_queries_directly = True
     """Whether a query's rows may go straight into the table, or need a staging table."""
+    needs_all_rows = False
+    """Whether it must be given the window's rows all at once, even if there are none."""
+    lands_windows_as_one = True
+    """Whether windows that follow one another may be written as one long window."""
+    current_rows = "1 = 1"
+    """A condition for the table's rows that stand for the present."""
 
-    def __init__(self, destination: Destination, window: TZInterval, ledger: Contents) -> None:
-        self.destination, self.window, self.ledger = destination, window, ledger
+    def __init__(self, destination: Destination, run: ModelRun, window: TZInterval, ledger: Contents) -> None:
+        self.destination, self.run, self.window, self.ledger = destination, run, window, ledger
         self.partition: Partition | None = None
         """Where rows must belong to the window, the values that do."""
         self.warnings: list[str] = []
 
     @cached_property
+    def time_columns(self) -> Sequence[LiveColumn]:
+        """The columns that can hold a time outside the window."""
+        columns = [column for column in self.destination.columns if column.type.kind in TIMES]
+        return [column for column in columns if not (self.partition and column == self.partition.column)]
+
+    @cached_property
     def times(self) -> ChangedTimes:
-        """The times outside the window that the write touches, in each column that can hold such a time."""
-        columns = [column for column in self.destination.columns if column.type.kind in _TIMES]
-        if self.partition:
-            columns.remove(self.partition.column)
-        return ChangedTimes(self.destination, self.window, columns if self.window != ALL_TIME else [])
+        """The times outside the window that the write touches."""
+        return ChangedTimes(self.destination, self.window, self.time_columns if self.window != ALL_TIME else [])
+
+    def takes_windows(self, windows: Sequence[TZInterval], counts: Sequence[int]) -> None:
+        """Is told that its window is made of these, whose rows then come in order, so many of each."""
 
     def make_room(self) -> None:
         """Deletes the rows that this window's are to replace. It is not called where the table has been emptied."""
@@ -67,9 +77,17 @@ class Mode:
         if stage.has_query_rows and self.times.columns:
             self.times.add_rows(stage.quoted)
 
-    def finish(self, run: ModelRun, rows: int) -> list[Entry]:
+    def finish(self, rows: int) -> list[Entry]:
         """Is called once all of the window's `rows` are in the table. Returns what else the ledger must be told."""
         return self.times.entries()
+
+    def change_of_no_time(self) -> list[Entry]:
+        """Returns the entry that tells readers who take the whole table that some row is new or has changed."""
+        return [Entry(Kind.CHANGED, self.window, column_key(""))] if self.window != ALL_TIME else []
+
+    def remove_missing(self, present_keys: str) -> None:
+        """Takes out the rows whose key is not in that table. It is for a mirror."""
+        raise TypeError(f"{type(self).__name__} has no key")
 
     def own_rows(self) -> str | None:
         """Returns a subquery of just this window's rows in the target, where they are quick to tell from others."""

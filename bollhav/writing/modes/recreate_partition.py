@@ -2,6 +2,7 @@
 
 from bollhav.errors import DefinitionError
 from bollhav.intervals import ALL_TIME, TZInterval
+from bollhav.planning.run import ModelRun
 from bollhav.writing.destination import Destination
 from bollhav.writing.ledger import Contents
 from bollhav.writing.modes.base import Mode
@@ -10,8 +11,8 @@ from bollhav.writing.modes.base import Mode
 class RecreatePartition(Mode):
     """In a model with no batching, each `write` names the window that it replaces."""
 
-    def __init__(self, destination: Destination, window: TZInterval, ledger: Contents) -> None:
-        super().__init__(destination, window, ledger)
+    def __init__(self, destination: Destination, run: ModelRun, window: TZInterval, ledger: Contents) -> None:
+        super().__init__(destination, run, window, ledger)
         self._replaced: set[TZInterval] = set()
         if window != ALL_TIME:
             self.partition = destination.partition(window)

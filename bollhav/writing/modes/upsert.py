@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
@@ -29,15 +29,22 @@ class Upsert(Mode):
 
     inserts_queries_directly = False
 
-    def __init__(self, destination: Destination, window: TZInterval, ledger: Contents) -> None:
-        super().__init__(destination, window, ledger)
+    def __init__(self, destination: Destination, run: ModelRun, window: TZInterval, ledger: Contents) -> None:
+        super().__init__(destination, run, window, ledger)
         self._log = destination.key_log if window != ALL_TIME else None
         self._is_logged = False
         self._staged_times_are_inside = True
         self._overwritten = Spans()  # the later time whose rows this window may have replaced
+        self._parts: list[tuple[TZInterval, int]] = []  # the windows that it is made of, each with its number of rows
+        self._has_changed = False
+
+    def takes_windows(self, windows: Sequence[TZInterval], counts: Sequence[int]) -> None:
+        self._parts = list(zip(windows, counts, strict=True))
 
     def load(self, rows: pa.Table, bulk_load: Callable[[], None]) -> bool:
         destination, log = self.destination, self._log
+        if self._parts:
+            return False
 
         def load_and_log() -> None:
             if log:
@@ -49,7 +56,7 @@ class Upsert(Mode):
         lock = log.lock if log else None
         if not destination.backend.load_if_new(destination.table, destination.key_columns, rows, load_and_log, lock):
             return False
-        self._is_logged = True
+        self._is_logged = self._has_changed = True
         self.times.add_frame(rows)
         return True
 
@@ -67,20 +74,41 @@ class Upsert(Mode):
             changes_rows = self._add_changed_times(stage)
             if not changes_rows and backend.skips_unchanged_rows:
                 return
+        elif destination.model.mirror and not self._exists(self._changed_rows_sql(stage)):
+            return
+        self._has_changed = True
         backend.upsert(destination.table, stage.table, destination.columns, destination.key, stage.rows)
 
-    def finish(self, run: ModelRun, rows: int) -> list[Entry]:
+    def remove_missing(self, present_keys: str) -> None:
+        destination, quote = self.destination, self.destination.backend.dialect.quote
+        same_key = " AND ".join(f"kept.{name} = {destination.quoted}.{name}" for name in map(quote, destination.key))
+        is_gone = f"NOT EXISTS (SELECT 1 FROM {present_keys} AS kept WHERE {same_key})"
+        if destination.has_rows(is_gone):
+            if self.times.columns:
+                self.times.add_rows(f"(SELECT * FROM {destination.quoted} WHERE {is_gone}) AS gone")
+            destination.delete(is_gone)
+            self._has_changed = True
+
+    def finish(self, rows: int) -> list[Entry]:
         if self._log:
             if not self._is_logged:
-                self._log.add_empty(self.window)
-            self._log.prune_now_and_then(rows)
-        return [*super().finish(run, rows), *self._ask_for_overwritten(run)]
+                self._log.add_empty([window for window, _ in self._parts] or [self.window])
+            if not self.ledger.awaits_sweep:
+                self._log.prune_now_and_then(rows)
+        entries = super().finish(rows)
+        is_a_dimension = not self.times.columns or self.destination.model.mirror
+        if self._has_changed and is_a_dimension and not entries:
+            entries = self.change_of_no_time()
+        return [*entries, *self._ask_for_overwritten(self.run)]
+
+    def _exists(self, source: str) -> bool:
+        return bool(self.destination.backend.rows(f"SELECT 1 WHERE EXISTS (SELECT 1 FROM {source})"))
 
     def _keep_later_rows(self, stage: Stage) -> None:
         """Logs the staged keys, and takes out of the stage those that a later window has written."""
         log, window = self._log, self.window
         assert log
-        has_later_keys = log.add_stage(window, stage.table, stage.rows)
+        has_later_keys = log.add_stage(window, stage.table, stage.rows, self._parts)
         self._is_logged = True
         if not (has_later_keys or self._later_time(self.ledger)):
             return
@@ -113,9 +141,7 @@ class Upsert(Mode):
     def _replaces_rows(self, stage: Stage) -> bool:
         backend = self.destination.backend
         is_there = f"{backend.names(self.destination.key[:1], 'present.')} IS NOT NULL"
-        return bool(
-            backend.rows(f"SELECT 1 WHERE EXISTS (SELECT 1 FROM {self._changed_rows_sql(stage)} AND {is_there})")
-        )
+        return self._exists(f"{self._changed_rows_sql(stage)} AND {is_there}")
 
     def _hold_back_by_partition(self, stage: Stage, later: TZInterval) -> None:
         """Takes out of the stage the rows that `partition_on` puts in this window, and the table's in a later one."""

@@ -20,13 +20,13 @@ def loaded(bollhav):
 def test_reset_shows_what_it_will_do_and_needs_a_yes(loaded, dw):
     code, out, err = loaded("reset", *SECOND_DAY, "--downstream")
     assert (code, "say --yes" in err) == (1, True)
-    assert "dw.s.clean  1      2024-01-02 → 2024-01-03" in out
+    assert "dw.s.clean  1        2024-01-02 → 2024-01-03" in out
     assert "left out: dw.s.log appends" in out
     assert loaded.ok("reset", *SECOND_DAY, "--dry-run", "--yes", "--json").json["changed"] is False
     assert dw.state("raw") == dw.state("clean") == APPLIED
 
     code, seen = at_a_terminal(loaded, "reset", *SECOND_DAY, "--downstream", typing="yes\n")
-    assert (code, "Re-open 2 units of 2 models in production?" in seen) == (0, True)
+    assert (code, "Re-open 2 windows of 2 models in production?" in seen) == (0, True)
     assert dw.state("raw") == dw.state("clean") == ["applied", "pending", "applied"]
     assert loaded.ok("run", "--tags", "[all]", "--json").json["applied"] == 2
 

@@ -1,5 +1,6 @@
 """plan, ls, status, errors and lineage."""
 
+import re
 import shutil
 import socket
 import time
@@ -29,11 +30,11 @@ def words(text):
 
 
 def test_plan_shows_windows_and_blockers_and_writes_nothing(bollhav, dw):
-    assert words(bollhav.ok("plan", "--tags", "[all]", "--since", "2024-01-02").out) == [
+    assert words(bollhav.ok("plan", "--tags", "[all]", "--since", "2024-01-02").out)[-4:] == [
         "MODEL WOULD RUN WINDOWS",
-        "dw.s.raw 2 units 2024-01-02 → 2024-01-04",
-        "dw.s.clean 2 units 2024-01-02 → 2024-01-04",
-        "2 models: 4 units would run, 0 blocked, 0 failed",
+        "dw.s.raw 2 windows 2024-01-02 → 2024-01-04",
+        "dw.s.clean 2 windows 2024-01-02 → 2024-01-04",
+        "2 models: 4 windows would run, 0 blocked, 0 failed",
     ]
     assert "3 blocked: STATE_001: upstream 'dw.s.raw' (not registered)" in bollhav.ok("plan", "--tags", "[clean]").out
     assert dw.schemas() == set()
@@ -50,7 +51,7 @@ def test_status_and_plan_show_windows_older_than_their_inputs(bollhav):
     bollhav.ok("run", "--tags", "[raw]", "--state-mode", "bulldozer")
     span = [{"since": day(2).isoformat(), "until": day(3).isoformat()}]
     for command in ("status", "plan"):
-        assert "1 unit older than the inputs: 2024-01-03 → 2024-01-04" in bollhav.ok(command, "--tags", "[all]").out
+        assert "1 window older than the inputs: 2024-01-03 → 2024-01-04" in bollhav.ok(command, "--tags", "[all]").out
     assert [it["outdated"] for it in bollhav.ok("status", "--json").json] == [span, []]
     assert bollhav.ok("plan", "--tags", "[clean]", "--json").json["models"][0]["outdated"] == span
     assert "older" not in bollhav.ok("plan", "--tags", "r:[clean]").out
@@ -70,11 +71,18 @@ def test_status_and_errors_need_no_model_code(bollhav):
     bollhav.write(FAILING)
     bollhav("run", "--tags", "[all]")
     shutil.rmtree("models")
-    assert words(bollhav.ok("status").out) == [
-        "MODEL STATUS LOADED UNTIL OWED NOTE",
-        "dw.s.clean blocked 2024-01-02 00:00 UTC 1 blocked STATE_002: upstream 'dw.s.raw' (encapsulate)",
-        "dw.s.raw error 2024-01-02 00:00 UTC 1 failed",
+    lines = words(re.sub(r"in [\d.]+ m?s|since [^:]+:\d\d", "...", bollhav.ok("status").out))
+    cause = "dw.s.raw, for Tue 2 Jan 2024 (UTC), failed with RuntimeError: the source is down"
+    assert lines == [
+        "MODEL HEALTH STATUS LOADED OWED LAST LOAD NOTE",
+        "dw.s.clean late blocked through Mon 1 Jan 2024 (UTC) 1 blocked 1 row ... "
+        "STATE_002: upstream 'dw.s.raw' (encapsulate)",
+        "dw.s.raw failing error through Mon 1 Jan 2024 (UTC) 1 failed 1 row ...",
+        "",
+        f"dw.s.clean is late ... (UTC): {cause}",
+        f"dw.s.raw is failing ... (UTC): {cause}",
     ]
+    assert bollhav("status", "--check").code == 1
     why = bollhav.ok("status", "--tags", "[clean]", "--why").out
     assert why.endswith("└─ dw.s.raw [2024-01-02 → 2024-01-03] failed with RuntimeError: the source is down\n")
     assert [it["name"] for it in bollhav.ok("status", "--tags", "[+clean]", "--json").json] == [
@@ -91,12 +99,13 @@ def test_status_and_errors_need_no_model_code(bollhav):
 
 
 def test_status_with_no_state_reads_the_ledgers(bollhav, dw):
-    assert "dw.s.raw    2024-01-01 → 2024-01-04" in bollhav.ok("status").out
+    assert "dw.s.raw    late    2024-01-01 → 2024-01-04" in bollhav.ok("status").out
     assert dw.schemas() == set()
     bollhav.ok("run", "--tags", "[raw]", "--state-disabled", "--since", "2024-01-02", "--until", "2024-01-03")
-    heading, raw = bollhav.ok("status", "--tags", "[raw]").out.splitlines()
-    assert heading.split() == ["MODEL", "LANDED", "HOLES"]
-    assert raw == "dw.s.raw  2024-01-02 → 2024-01-03  2024-01-01 → 2024-01-02, 2024-01-03 → 2024-01-04"
+    heading, raw, _, why = bollhav.ok("status", "--tags", "[raw]").out.splitlines()
+    assert heading.split() == ["MODEL", "HEALTH", "LANDED", "HOLES"]
+    assert why.endswith("for Mon 1 Jan 2024 (UTC), has never been run for this; it takes a backfill")
+    assert raw == "dw.s.raw  late    2024-01-02 → 2024-01-03  2024-01-01 → 2024-01-02, 2024-01-03 → 2024-01-04"
 
 
 @pytest.mark.parametrize("command", ["errors", "lineage --library", "reset --tags [all]"])

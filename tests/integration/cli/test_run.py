@@ -12,8 +12,8 @@ from tests.kit import day
 
 def test_run_loads_what_is_owed_and_then_nothing(bollhav, dw):
     lines = bollhav.ok("run", "--tags", "[all]").out.splitlines()
-    assert lines[0].startswith("dw.s.raw: 3 units loaded, 3 rows")
-    assert lines[-1] == "2 models: 6 units loaded, 6 rows, 0 blocked, 0 failed"
+    assert lines[0].startswith("dw.s.raw: 3 windows loaded, 3 rows")
+    assert lines[-1] == "2 models: 6 windows loaded, 6 rows, 0 blocked, 0 failed"
     assert bollhav.ok("run", "--tags", "[all]", "--json").json["applied"] == 0
     assert dw.loaded("clean") == [day(0), day(1), day(2)]
 
@@ -97,7 +97,7 @@ def test_a_mistake_gets_one_line(offline, arguments, said):
 def test_inside_a_folder_of_models_it_is_the_default(offline, monkeypatch):
     offline.write("# a Model( of bollhav's, built by the kit\nraw = model(end=day(3))")
     monkeypatch.chdir("models")
-    assert "3 units would run" in offline.ok("run", "--tags", "[all]", "--dry-run").out
+    assert "3 windows would run" in offline.ok("run", "--tags", "[all]", "--dry-run").out
 
 
 def test_a_folder_with_no_models_is_not_imported(offline, monkeypatch):
@@ -123,7 +123,7 @@ def test_a_signal_cancels_the_statement_and_leaves_the_window_owed(bollhav, dw, 
 def test_a_terminal_gets_progress_bars(bollhav):
     bollhav.write('raw = model("[red]raw", end=day(3))')
     code, seen = at_a_terminal(bollhav, "run", "--tags", "[all]")
-    assert (code, "━" in seen, "dw.s.[red]raw: 3 units loaded" in seen) == (0, True, True)
+    assert (code, "━" in seen, "dw.s.[red]raw: 3 windows loaded" in seen) == (0, True, True)
     assert "dw.s.[red]raw" in at_a_terminal(bollhav, "status")[1]
 
 
@@ -134,8 +134,8 @@ def test_a_redo_asks_at_a_terminal_and_only_there(bollhav, dw, monkeypatch):
     code, seen = at_a_terminal(bollhav, "run", "--tags", "[all]", typing="\n")
     assert (code, len(dw.loaded("raw"))) == (1, 1)
     assert "in production" in seen
-    assert "1 unit loaded" in at_a_terminal(bollhav, "run", "--tags", "[all]", typing="y\n")[1]
-    assert "1 unit loaded" in bollhav.ok("run", "--tags", "[all]").out
+    assert "1 window loaded" in at_a_terminal(bollhav, "run", "--tags", "[all]", typing="y\n")[1]
+    assert "1 window loaded" in bollhav.ok("run", "--tags", "[all]").out
     assert len(dw.loaded("raw")) == 1
 
 
@@ -175,4 +175,4 @@ def test_a_sql_model_in_utc_runs_without_a_warning(bollhav, postgres, monkeypatc
     monkeypatch.setenv("STATE_DSN", postgres.create_database())
     bollhav.write('raw = model("raw", end=day(2), query_builder="SELECT {{ since }} AS at, 1 AS n")')
     out, err = bollhav.start("run", "--tags", "[all]").communicate()
-    assert ("2 units loaded" in out, err) == (True, "")
+    assert ("2 windows loaded" in out, err) == (True, "")

@@ -104,7 +104,7 @@ def test_each_kind_of_run_writes_only_what_it_says(bollhav, dw, screen):
         assert it.models["dw.s.raw"] == "3 units, 2024-01-01 → 2024-01-04"
         assert shlex.split(it.text("command"))[-1] == "--dry-run"
         await it.run("f2")
-        assert "6 units would run" in it.log and dw.schemas() == set()
+        assert "6 windows would run" in it.log and dw.schemas() == set()
         await it.run("f4")
         assert dw.schemas() == {"s"}
         await it.pilot.click("#run")
@@ -127,7 +127,7 @@ def test_torch_asks_first(bollhav, dw, screen):
         await it.run("enter")
         assert len(dw.loaded("raw")) == 1 and not isinstance(it.app.screen, Confirm)
         await it.pilot.press("f5", "y")
-        await it.until(lambda: "1 unit loaded" in it.log)
+        await it.until(lambda: "1 window loaded" in it.log)
         assert len(dw.loaded("raw")) == 1
 
 

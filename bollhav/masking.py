@@ -1,7 +1,10 @@
 """Making an exception's text fit to be logged and stored."""
 
 import re
+from collections.abc import Collection
 from urllib.parse import quote, quote_plus
+
+HIDDEN = "***"
 
 _MAX_CHARACTERS = 20_000
 _NAME = r"(?:pass(?:word|wd)|pwd|secret|token|api[_-]?key|access[_-]?key|account[_-]?key|signature|\bsig)"
@@ -17,6 +20,8 @@ _SECRETS = [
         r"(\bBearer |\bAuthorization['\"]?: ['\"]?(?:Basic|Token) )[\w.~+/=-]{6,}",
     )
 ]
+# Where messages quote a value: Postgres's and SQL Server's keys and rows, and anything in quotes.
+_VALUE = re.compile(rf"(?:(?<=\)=)|(?<=row contains )|(?<=key value is ))\(.*\)|{_QUOTED}")
 _passwords: set[str] = set()
 
 
@@ -38,6 +43,15 @@ def printable(text: str) -> str:
     return text.replace("\0", "\\x00").encode(errors="backslashreplace").decode()
 
 
+def without_values(text: str, names: Collection[str]) -> str:
+    """Returns a message or a traceback with every value hidden that it quotes. These `names` and its code stay."""
+
+    def hidden(quoted: re.Match[str]) -> str:
+        return quoted[0] if quoted[0][1:-1] in names else HIDDEN
+
+    return "\n".join(line if line.startswith("  ") else _VALUE.sub(hidden, line) for line in text.split("\n"))
+
+
 def _masked(text: str) -> str:
     # All are found before any is masked: a password may be the very word that announces another secret.
     places = [(match.end(1), match.end()) for secret in _SECRETS for match in secret.finditer(text)]
@@ -45,6 +59,6 @@ def _masked(text: str) -> str:
     pieces, done = [], 0
     for start, end in sorted(places):
         if start >= done:
-            pieces += [text[done:start], "***"]
+            pieces += [text[done:start], HIDDEN]
         done = max(done, end)
     return "".join([*pieces, text[done:]])

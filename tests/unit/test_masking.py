@@ -2,17 +2,17 @@
 
 import pytest
 
-from bollhav.engine import secrets
-from bollhav.engine.secrets import printable
+from bollhav import masking
+from bollhav.masking import printable
 
 
 @pytest.fixture(autouse=True)
 def no_password_is_known(monkeypatch):
-    monkeypatch.setattr(secrets, "_passwords", set())
+    monkeypatch.setattr(masking, "_passwords", set())
 
 
 def test_a_password_that_is_also_a_secrets_name_uncovers_nothing():
-    secrets.remember("secret")
+    masking.remember("secret")
     assert printable("client_secret=s3cr3t") == "client_***=***"
 
 

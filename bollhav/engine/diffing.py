@@ -1,0 +1,169 @@
+"""Comparing a sandbox's tables with production's, over the windows that the sandbox holds. The database does it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from bollhav.definition.columns import SqlColumn
+from bollhav.definition.dialect import TableName
+from bollhav.definition.model import Model
+from bollhav.definition.target import VALID_FROM, Target, WriteMode
+from bollhav.intervals import ALL_TIME, Spans
+from bollhav.masking import HIDDEN
+from bollhav.state.readers.holdings import Holding
+from bollhav.values.types import Kind, LiveColumn
+from bollhav.writing.backend import LiveTable
+from bollhav.writing.partition import Partition
+
+_SAMPLES = 3
+_SIGN = "z_bollhav_sign"
+_NUMBERS = {Kind.INTEGER, Kind.FLOAT, Kind.DECIMAL}
+_SPELT = {Kind.TEXT, Kind.JSON, Kind.OTHER, Kind.TEXT_ARRAY}  # which are compared by their letters
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class TableDiff:
+    """How one of a sandbox's tables differs from production's. Rows are compared by the columns that both have."""
+
+    model: str
+    windows: Spans
+    is_new: bool = False  # production has no such table
+    columns_added: Sequence[str] = ()
+    columns_removed: Sequence[str] = ()
+    columns_retyped: Sequence[str] = ()
+    rows: int = 0  # in the sandbox
+    added: int = 0
+    removed: int = 0
+    changed: int = 0  # where a key or a grain tells that an added and a removed row are one
+    samples: dict[str, list[Row]] = field(default_factory=dict)  # "sandbox" and "production": rows that only it has
+    note: str | None = None
+
+    @property
+    def differs(self) -> bool:
+        columns = self.columns_added or self.columns_removed or self.columns_retyped
+        return bool(self.is_new or columns or self.added or self.removed or self.changed)
+
+
+def diff(sandbox: Holding, production: Holding | None, suffix: str, hidden: set[str]) -> TableDiff:
+    """Compares one model's two tables. The values of the `hidden` columns are not shown."""
+    backend, name = sandbox.backend, sandbox.entry.name
+    theirs = TableName(str(sandbox.table.schema).removesuffix(f"_{suffix}"), sandbox.table.name)
+    new, old = backend.describe(sandbox.table), backend.describe(theirs)
+    assert new
+    if old is None:
+        [(rows,)] = backend.rows(f"SELECT COUNT(*) FROM {backend.dialect.table(sandbox.table)}")
+        return TableDiff(name, sandbox.landed, is_new=True, rows=rows, added=rows)
+    comparison = _Comparison(sandbox, production, theirs, new, old)
+    shared = [column for column in new.columns if column in old.columns]
+    found = TableDiff(
+        name,
+        sandbox.landed,
+        columns_added=[column for column in new.columns if column not in old.columns],
+        columns_removed=[column for column in old.columns if column not in new.columns],
+        columns_retyped=[
+            f"{column} ({old.columns[column].type.sql} to {new.columns[column].type.sql})"
+            for column in shared
+            if old.columns[column].type != new.columns[column].type
+        ],
+    )
+    return comparison.rows(found, shared, hidden) if shared else found
+
+
+class _Comparison:
+    def __init__(
+        self, sandbox: Holding, production: Holding | None, theirs: TableName, new: LiveTable, old: LiveTable
+    ) -> None:
+        self._sandbox, self._production, self._theirs, self._new, self._old = sandbox, production, theirs, new, old
+        self._backend, self._metadata = sandbox.backend, sandbox.entry.description.metadata
+
+    def rows(self, found: TableDiff, shared: Sequence[str], hidden: set[str]) -> TableDiff:
+        backend, quote = self._backend, self._backend.dialect.quote
+        ours, key = backend.dialect.table(self._sandbox.table), self._key(shared)
+        within, note = self._within(shared, key)
+        names = backend.names(shared)
+        both = (
+            f"SELECT {self._values(shared, self._new)}, 1 AS {_SIGN} FROM {ours} UNION ALL "
+            f"SELECT {self._values(shared, self._old)}, -1 FROM {backend.dialect.table(self._theirs)} AS theirs "
+            f"WHERE {within}"
+        )
+        surplus = f"SUM({_SIGN})"
+        odd = f"SELECT {names}, {surplus} AS {_SIGN} FROM ({both}) AS sides GROUP BY {names} HAVING {surplus} <> 0"
+        sums = (
+            f"SUM(CASE WHEN {_SIGN} > 0 THEN {_SIGN} ELSE 0 END) AS ours, "
+            f"SUM(CASE WHEN {_SIGN} < 0 THEN -{_SIGN} ELSE 0 END) AS theirs"
+        )
+        by_key = f"SELECT {sums} FROM ({odd}) AS odd" + (f" GROUP BY {backend.names(key)}" if key else "")
+        paired = "CASE WHEN ours < theirs THEN ours ELSE theirs END" if key else "0"
+        [(rows, *counts)] = backend.rows(
+            f"SELECT (SELECT COUNT(*) FROM {ours}), SUM(ours), SUM(theirs), SUM({paired}) FROM ({by_key}) AS by_key"
+        )
+        only_ours, only_theirs, changed = (int(count or 0) for count in counts)
+        order = ", ".join(map(quote, key or shared))
+        samples = {}
+        for side, sign, count in (("sandbox", ">", only_ours), ("production", "<", only_theirs)):
+            first = backend.dialect.first_rows(
+                _SAMPLES, f"{names} FROM ({odd}) AS odd WHERE {_SIGN} {sign} 0 ORDER BY {order}"
+            )
+            if count:
+                samples[side] = [_shown(shared, row, hidden) for row in backend.rows(first)]
+        added, removed = only_ours - changed, only_theirs - changed
+        return replace(found, rows=rows, added=added, removed=removed, changed=changed, samples=samples, note=note)
+
+    def _values(self, shared: Sequence[str], side: LiveTable) -> str:
+        """Returns one side's columns in a form that both sides can be grouped by."""
+        pairs = [(side.columns[name], self._new.columns[name], self._old.columns[name]) for name in shared]
+        return ", ".join(f"{self._comparable(*it)} AS {self._backend.dialect.quote(it[0].name)}" for it in pairs)
+
+    def _comparable(self, own: LiveColumn, new: LiveColumn, old: LiveColumn) -> str:
+        name, kinds = self._backend.dialect.quote(own.name), {new.type.kind, old.type.kind}
+        if kinds <= _NUMBERS or (len(kinds) == 1 and kinds.isdisjoint(_SPELT)):
+            return name
+        return self._backend.dialect.exact_text(name)
+
+    def _key(self, shared: Sequence[str]) -> list[str]:
+        """Returns the columns that tell rows apart: the declared key, or else a mart's times and texts."""
+        columns = self._metadata.get("columns") or ()
+        key = [it["name"] for it in columns if it["primary_key"]] or [it["name"] for it in columns if it["unique"]]
+        if key and self._metadata.get("write_mode") == WriteMode.HISTORY.value:
+            key.append(VALID_FROM)
+        if key and set(key) <= set(shared):
+            return key
+        grain = [name for name in shared if self._new.columns[name].type.kind not in _NUMBERS]
+        return grain if grain and self._is_unique(grain) else []
+
+    def _is_unique(self, names: Sequence[str]) -> bool:
+        table = self._backend.dialect.table(self._sandbox.table)
+        rows = f"SELECT {self._values(names, self._new)} FROM {table}"
+        repeats = f"SELECT 1 AS one FROM ({rows}) AS grain GROUP BY {self._backend.names(names)} HAVING COUNT(*) > 1"
+        return not self._backend.rows(f"SELECT 1 WHERE EXISTS ({repeats})")
+
+    def _within(self, shared: Sequence[str], key: Sequence[str]) -> tuple[str, str | None]:
+        """Returns a condition for production's rows that the sandbox should have, and what is amiss with it."""
+        landed, column = self._sandbox.landed, self._metadata.get("partition_on")
+        if landed.covers(ALL_TIME) or (self._production and not (self._production.landed - landed)):
+            return "1 = 1", None
+        if column and column in shared:
+            model = Model(
+                Target(self._theirs.name, columns=[SqlColumn(column, type="DATE")]), tz=self._sandbox.entry.tz
+            )
+            parts = [Partition(self._backend.dialect, model, self._old.columns[column], span) for span in landed]
+            return " OR ".join(f"({part.condition()})" for part in parts) or "1 = 0", None
+        if not key:
+            return "1 = 1", "it has no partition_on or key, so production's other windows count as removed"
+        pairs = " AND ".join(f"ours.{name} = theirs.{name}" for name in map(self._backend.dialect.quote, key))
+        ours = self._backend.dialect.table(self._sandbox.table)
+        note = "it has no partition_on, so only the keys that the sandbox holds are compared"
+        return f"EXISTS (SELECT 1 FROM {ours} AS ours WHERE {pairs})", note
+
+
+def _shown(names: Sequence[str], values: Sequence[Any], hidden: set[str]) -> Row:
+    def shown(name: str, value: Any) -> Any:
+        if name in hidden:
+            return HIDDEN
+        return value if value is None or isinstance(value, bool | int) else str(value)
+
+    return {name: shown(name, value) for name, value in zip(names, values, strict=True)}

@@ -1,0 +1,70 @@
+"""What the targets say of their models, with no model code and no state: each table's record and its ledger."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from bollhav.definition.dialect import TableName, digest
+from bollhav.intervals import ALL_TIME, Spans
+from bollhav.planning.reads import EXISTS, Read, reading
+from bollhav.state.library import Entry
+from bollhav.writing.backend import Backend
+from bollhav.writing.ledger import Contents, Kind, changes_in_schema, ledger_key, ledgers_in_schema
+from bollhav.writing.records import all_records
+
+
+@dataclass(frozen=True)
+class Holding:
+    """One model as its target has it."""
+
+    entry: Entry
+    backend: Backend
+    table: TableName
+    exists: bool  # its table or view
+    ledger: Contents
+    newest_change: int  # the number of its ledger's last CHANGED entry
+
+    @property
+    def landed(self) -> Spans:
+        return self.ledger.landed if self.exists else Spans()
+
+    @property
+    def current(self) -> Spans:
+        """What it holds and does not owe again. The time from before its ledger counts too."""
+        return self.ledger.current | self.ledger.inherited if self.exists else Spans()
+
+
+def holdings(targets: Iterable[Backend], suffix: str | None) -> dict[str, Holding]:
+    """Returns the models of production or of one sandbox that these databases hold, by name."""
+    found = {}
+    for backend in targets:
+
+        @cache
+        def in_schema(schema: str, backend: Backend = backend) -> tuple[set[str], Mapping[str, tuple[Contents, int]]]:
+            return set(map(backend.dialect.fold, backend.tables_in(schema))), ledgers_in_schema(backend, schema)
+
+        for table, record in all_records(backend, suffix).items():
+            tables, ledgers = in_schema(str(table.schema))
+            contents, newest_change = ledgers.get(ledger_key(backend.dialect, table), (Contents(), 0))
+            last = contents.newest(Kind.LANDED)
+            entry = Entry.unregistered(record["name"], record["description"], last.as_of if last else ALL_TIME.start)
+            exists = backend.dialect.fold(table.name) in tables
+            found[entry.name] = Holding(entry, backend, table, exists, contents, newest_change)
+    return found
+
+
+def older_than_input(reader: Holding, read: Read, source: Holding) -> Spans:
+    """Returns the reader's time in which the input has changed since the reader last looked at it."""
+    if read.contract is EXISTS or read.on_itself or source.entry.is_view:
+        return Spans()
+    cursor = reader.ledger.newest(Kind.FOLLOWED, digest(read.upstream))
+    seen = cursor.seen if cursor else 0
+    if not reader.entry.windowed:
+        landing = source.ledger.newest(Kind.LANDED)
+        return reader.ledger.current if cursor and landing and landing.number > seen else Spans()
+    if not source.entry.windowed or source.newest_change <= seen:
+        return Spans()
+    changed = changes_in_schema(source.backend, source.table, after=seen)
+    return Spans(reading(read, span) for span in changed) & reader.ledger.current
