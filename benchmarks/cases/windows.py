@@ -20,7 +20,7 @@ _BODIES: dict[str, dict[str, Any]] = {
     "10 rows, staged": {"rows": 10, "staged": True},
 }
 _TARGETS = {NAMESAKE: 2, SQLMESH: 10}
-_ROUND_TRIP = 0.002
+ROUND_TRIP = 0.002
 
 
 def window(rig: Rig) -> Iterator[Figure]:
@@ -28,8 +28,8 @@ def window(rig: Rig) -> Iterator[Figure]:
 
 
 def delay(rig: Rig) -> Iterator[Figure]:
-    with delay_proxy(rig.server.port, _ROUND_TRIP) as port:
-        yield Figure("a round trip through the delaying proxy", _round_trip(_through(rig, rig.server.dsn(), port)))
+    with delay_proxy(rig.server.port, ROUND_TRIP) as port:
+        yield Figure("a round trip through the delaying proxy", _round_trip(through(rig, rig.server.dsn(), port)))
         yield from _each_body(rig, "a delayed window", port, rig.size(30), rig.size(15))
 
 
@@ -58,18 +58,18 @@ def _window(rig: Rig, port: int, hours: int, settings: dict[str, Any], contender
         if settings.get("gated"):
             hourly_project(rig, contender, dsn, hours=hours, **settings).run("prefill.py", TAGS="[up]")
             mark_all_applied(dsn)
-        starts = hourly_project(rig, contender, _through(rig, dsn, port), hours=hours, **settings).answer("tick.py")
+        starts = hourly_project(rig, contender, through(rig, dsn, port), hours=hours, **settings).answer("tick.py")
         expect(f"windows that {contender} ran", len(starts), hours)
         expect(f"{contender}'s statuses", set(statuses(dsn)), {"applied"})
-        _check_rows(contender, dsn, hours, settings.get("rows", 0))
+        check_rows(contender, dsn, hours, settings.get("rows", 0))
     return float(starts[-1] - starts[1]) / (hours - 2)
 
 
 def _sqlmesh_window(rig: Rig, port: int, hours: int, settings: dict[str, Any]) -> float:
     with rig.database() as dsn:
-        project = rig.program(SQLMESH, "sqlmesh", _through(rig, dsn, port), hours=hours, **settings)
+        project = rig.program(SQLMESH, "sqlmesh", through(rig, dsn, port), hours=hours, **settings)
         seconds = float(project.answer("project.py", "windows"))
-        _check_rows(SQLMESH, dsn, hours, settings.get("rows", 0))
+        check_rows(SQLMESH, dsn, hours, settings.get("rows", 0))
     return seconds
 
 
@@ -80,16 +80,16 @@ def _with_workers(rig: Rig, count: int, hours: int, wait: float) -> tuple[float,
         launch = time.perf_counter()
         starts = [answer_in(project.finish(it)) for it in [project.start("tick.py") for _ in range(count)]]
         whole = time.perf_counter() - launch
-        _check_rows(OURS, dsn, hours, 10)
+        check_rows(OURS, dsn, hours, 10)
     since, until = max(it[1] for it in starts), min(it[-1] for it in starts)
     return (until - since) / sum(since <= start < until for it in starts for start in it), whole / hours
 
 
-def _check_rows(contender: str, dsn: str, hours: int, rows: int) -> None:
+def check_rows(contender: str, dsn: str, hours: int, rows: int) -> None:
     expect(f"{contender}'s rows", checksum(dsn, "SELECT at, n FROM s.m0"), checksum(dsn, rows_of_windows(hours, rows)))
 
 
-def _through(rig: Rig, dsn: str, port: int) -> str:
+def through(rig: Rig, dsn: str, port: int) -> str:
     return dsn.replace(f":{rig.server.port}/", f":{port}/")
 
 
