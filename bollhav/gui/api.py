@@ -50,7 +50,10 @@ def api_router(connect: Opener, store_name: str) -> APIRouter:
     @router.get("/status")
     def status(env: Text = "") -> JSONResponse:
         with reading(env) as store:
-            return _json(readers.overview(store))
+            picture = readers.Picture(store, [store.backend])
+            statuses = picture.statuses(picture.entries)
+            healths = readers.health(picture, picture.entries, statuses)
+            return _json([{**vars(it), "health": health} for it, health in zip(statuses, healths, strict=True)])
 
     @router.get("/outdated")
     def outdated(env: Text = "") -> JSONResponse:

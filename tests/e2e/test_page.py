@@ -205,3 +205,8 @@ def test_serving_needs_a_dsn(monkeypatch):
         monkeypatch.delenv(name, raising=False)
     with pytest.raises(DefinitionError, match="set STATE_DSN"):
         serve()
+
+
+def test_each_status_has_the_health(url):
+    health = {it["name"]: it["health"] for it in httpx.get(f"{url}api/status").json()}["dw.raw.payments"]
+    assert (health["condition"], "the payments API answered 503" in health["cause"]) == ("failing", True)
