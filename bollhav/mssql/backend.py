@@ -353,8 +353,8 @@ class MssqlBackend(Backend):
     def stream_for_loading(self, query: Any, size: int, *, is_target: bool = True) -> Iterator[pa.Table]:
         from bollhav.mssql.stream import fetch_rows, stream_rows
 
-        rows = stream_rows if is_target else fetch_rows
-        return rows(self._driver, self.as_text(query), None, size, keep_offsets=True)
+        frames = stream_rows if is_target else fetch_rows
+        return frames(self._driver, self.as_text(query), None, size, keep_offsets=True)
 
     def describe_query(self, query: str, stand_ins: StandIns) -> list[LiveColumn]:
         select = split_select(query).reading(self.stand_ins_sql(stand_ins))

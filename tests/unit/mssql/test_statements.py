@@ -6,17 +6,21 @@ import sys
 from datetime import UTC, datetime
 from itertools import product
 from pathlib import Path
+from types import SimpleNamespace
 from zoneinfo import ZoneInfo
 
 import pyarrow as pa
 import pytest
 
-from bollhav import mssql
+import bollhav
 from bollhav.definition.dialect import TableName
+from bollhav.engine import diffing, sweeping
+from bollhav.engine.loaders import mirrors
 from bollhav.intervals import Spans
-from bollhav.model import Check, ModelRun, TZInterval, WriteMode
-from bollhav.mssql import MssqlColumn, MssqlIndex, MssqlStaging, MssqlType, catalog
+from bollhav.model import Check, ModelRun, TZInterval, WriteMode, mirror
+from bollhav.mssql import MssqlColumn, MssqlIndex, MssqlStaging, MssqlType
 from bollhav.mssql.backend import MssqlBackend
+from bollhav.mssql.catalog import Server
 from bollhav.mssql.conversions import convert
 from bollhav.mssql.driver import Driver
 from bollhav.mssql.inserts import insert_rows
@@ -24,11 +28,9 @@ from bollhav.mssql.select import split_select
 from bollhav.mssql.types import value_type
 from bollhav.values.frames import conform
 from bollhav.values.types import LiveColumn
-from bollhav.writing import backend as base
-from bollhav.writing import changed_times, destination, key_log, ledger, opening, running, stage, tables, writer
-from bollhav.writing import checks as checking
-from bollhav.writing.ledger import Contents, Entry, Kind, Ledger
-from bollhav.writing.modes import MODES, Mode
+from bollhav.writing import changed_times, destination, groups, ledger, opening, records, running, tables, writer
+from bollhav.writing.alterations import Past, alterations
+from bollhav.writing.ledger import SWEEP, Contents, Entry, Kind, Ledger
 from tests.kit import day, days, model
 
 NAME = 'it\'s [a] "name" 100%'
@@ -41,6 +43,8 @@ COLUMNS = [
 CATALOG_ROWS = [
     ("at", "datetimeoffset", 10, 34, 7, True, 0, None, None, 1),
     (NAME, "nvarchar", 18, 0, 0, True, 0, "Latin1_General_CI_AS", 1252, 2),
+    ("valid_from", "datetimeoffset", 10, 34, 7, True, 0, None, None, 3),
+    ("valid_to", "datetimeoffset", 10, 34, 7, True, 0, None, None, 4),
 ]
 
 
@@ -59,14 +63,15 @@ class Recorder(Driver):
 
     def __init__(self, version="Microsoft SQL Server"):
         self.version, self.batches, self.created = version, [], set()
+        self.first_answers = {}
 
     def bulk_copy(self, table, columns, rows):
         pass
 
     def run(self, sql):
         self.batches.append(sql)
-        if sql.lstrip().startswith("SELECT CAST(name"):  # a view's columns, which differ each time
-            return [[(len(self.batches),)]], 0
+        if sql.lstrip().startswith("SELECT CAST(name"):  # the columns of a view, which differ each time
+            return [[CATALOG_ROWS[0], (str(len(self.batches)), *CATALOG_ROWS[1][1:])]], 0
         is_ledger = "z_bollhav_ledger" in sql
         if sql.startswith("CREATE TABLE"):
             self.created.add(is_ledger)
@@ -75,7 +80,11 @@ class Recorder(Driver):
             "HAS_PERMS_BY_NAME": [[(1,)]],
             "SELECT @@TRANCOUNT": [[(0,)]],
             "dm_sql_referencing": [[] if "reader" in sql else [(NAME, "reader", 1)]],
-            "sys.views": [[(0, 1, 0)], CATALOG_ROWS, [("key", 2)], []] if is_ledger in self.created else [],
+            "sys.views": [[(0, 1, 0)], CATALOG_ROWS, [("key", 2, 2)], []] if is_ledger in self.created else [],
+            "sys.database_permissions": [[(state, "SELECT", NAME) for state in "GWD"]],
+            "fn_listextendedproperty": [[(1,)]],
+            "SUM(ours)": [[(3, 2, 2, 1)]],
+            "INFORMATION_SCHEMA": [[(NAME,)]],
             "SELECT TOP (0) *": [
                 [("at", "datetime2", *CATALOG_ROWS[0][2:]), CATALOG_ROWS[1]] if "0 AS" in sql else CATALOG_ROWS
             ],
@@ -92,7 +101,8 @@ class Recorder(Driver):
             "SELECT kind, since_us": [[("landed", 0, 2**52, "", 1, 0, 1, 1)] * 20],
             "sys.objects": [[(NAME, NAME, NAME)], [(NAME, NAME, code) for code in ("V", "P", "SN", "U", "FN", "SO")]],
         }
-        return next((answer for part, answer in answers.items() if part in sql), [[]]), 0
+        known = [*self.first_answers.items(), *answers.items()]
+        return next((answer for part, answer in known if part in sql), [[]]), 0
 
 
 def load_in_every_way(backend):
@@ -102,7 +112,7 @@ def load_in_every_way(backend):
     queries = (
         f"WITH q AS (SELECT * FROM t) SELECT *, {it} AS x FROM q ORDER BY 1 OPTION (RECOMPILE);" for it in (0, 1)
     )
-    for mode, staging, flags, query in product(WriteMode, stagings, rebuilds, queries):
+    for mode, staging, flags, query in product(set(WriteMode) - {WriteMode.HISTORY}, stagings, rebuilds, queries):
         index = MssqlIndex(NAME, ["at"], unique=True, filter="at IS NOT NULL", included=[NAME])
         target = {"schema": NAME, "columns": COLUMNS, "indexes": [index], "write_mode": mode, "staging": staging}
         run = ModelRun(model(NAME, target={**target, **flags}, time={"tz": STOCKHOLM}, checks=checks))
@@ -120,7 +130,7 @@ def load_in_every_way(backend):
 
 def do_the_rest(backend):
     table, wider = TableName(NAME, NAME), model(target={"columns": [*COLUMNS, MssqlColumn("new")]})
-    tables.ensure_table(backend, wider, backend.describe(table), on_create=None)
+    tables.ensure_table(backend, wider, backend.describe(table), Past(), on_create=None)
     tables.ensure_schema(backend, NAME, "suffix")
     backend.create_table(table, [MssqlColumn(it.name, data_type=it) for it in MssqlType], [])
     tables.create_table(
@@ -149,7 +159,7 @@ def keep_keys(backend):
     target = {"columns": COLUMNS, "write_mode": WriteMode.UPSERT_NO_DELETE}
     table = destination.Destination(backend, model(target=target), backend.describe(TableName(NAME, NAME)))
     table.key_log.create()
-    table.key_log.add_empty(WINDOW)
+    table.key_log.add_empty([WINDOW])
     table.key_log.prune_now_and_then(10**9)
     for sql in (*(MssqlColumn("c", data_type=it).sql_type for it in MssqlType), "XML"):
         columns = [LiveColumn(NAME, value_type(sql))]
@@ -160,13 +170,90 @@ def keep_keys(backend):
     times.add_values([(at, "at"), (at, "NULL")], table.quoted, most_rows=10**6)
 
 
-def lines_that_send_sql(module):
+def writing(backend, of, window=WINDOW):
+    run = ModelRun(of)
+    run.source_columns = list(backend.describe(of.target.table).columns.values())
+    return writer.Writer(destination.Destination(backend, of, None), run, window, Contents())
+
+
+def keep_history(backend):
+    for columns in (COLUMNS, COLUMNS[1:]):
+        history = writing(backend, model(target={"columns": columns, "write_mode": WriteMode.HISTORY}))
+        with backend.transaction(), history.writing():
+            history.write_query("SELECT * FROM t")
+
+
+def keep_mirrors(backend, driver):
+    driver.first_answers = {"HAVING COUNT(*) > 1": [[]]}
+    for history in (False, True):
+        copy = mirror("source.t", schema=NAME, changed_at="at", history=history)
+        load = writing(backend, copy.writing(copy.target.with_columns(backend.database, COLUMNS)))
+        loader = mirrors.Mirroring(load.run, backend)
+        with backend.transaction(), load.writing():
+            loader(load)
+            loader._compare_keys(load)
+
+
+def catch_up(backend):
+    query = "WITH q AS (SELECT * FROM t) SELECT * FROM q WHERE at >= {{ since }} ORDER BY 1 OPTION (RECOMPILE);"
+    load = writing(backend, model(target={"columns": COLUMNS, "write_mode": WriteMode.RECREATE_PARTITION}))
+    with backend.transaction(), load.writing():
+        groups.write_query_of_each(load, days(0, 3), query)
+
+
+def edit_tables(backend):
+    table, other = TableName(NAME, NAME), TableName("other", "name")
+    columns = [COLUMNS[0], MssqlColumn("renamed", length=20, renamed_from=NAME, description=NAME)]
+    edited = model(target={"columns": columns, "dropped_columns": ["valid_from"]})
+    for alteration in alterations(backend, edited, backend.describe(table), Past({"renamed": {"description": "old"}})):
+        alteration.apply()
+    backend.allow_nulls(table, backend.describe(table).columns[NAME])
+    backend.rename_table(table, other)
+    for query in ("SELECT * FROM t", "with own AS (SELECT 1 AS n) SELECT * FROM own, t ORDER BY 1"):
+        backend.describe_query(query, {"[t]": list(backend.describe(table).columns.values())})
+    tables.ensure_time_index(backend, edited.target, "at")
+
+
+def keep_records(backend):
+    table, target = TableName(NAME, NAME), model(target={"columns": COLUMNS}).target
+    backend.tables_in(NAME)
+    records.write_record(backend, table, {"name": NAME})
+    records.read_record(backend, table)
+    records.all_records(backend, None)
+    ledger.ledgers_in_schema(backend, NAME)
+    ledger.changes_in_schema(backend, table, after=0)
+    Ledger(backend, target).move_to(Ledger(backend, target))
+    backend.retry_on_conflict(lambda: tables.ensure_own_table(backend, table, None, "n INT"))
+
+
+def sweep(backend, driver):
+    upsert = model(target={"columns": COLUMNS, "write_mode": WriteMode.UPSERT_NO_DELETE})
+    table = destination.Destination(backend, upsert, None)
+    table.key_log.clear()
+    driver.first_answers = {"SELECT kind, since_us": [[("followed", 0, 2**52, SWEEP, 1, 0, 1, 1)]]}
+    sweeping.sweep(table)
+
+
+def compare_with_production(backend, driver):
+    def compare(**metadata):
+        entry = SimpleNamespace(name=NAME, tz=STOCKHOLM, description=SimpleNamespace(metadata=metadata))
+        table = TableName("s_pr1", NAME)
+        diffing.diff(
+            SimpleNamespace(backend=backend, entry=entry, table=table, landed=Spans([WINDOW])), None, "pr1", set()
+        )
+
+    compare(partition_on="at")
+    compare(columns=[{"name": NAME, "primary_key": True}])
+    driver.first_answers = {"OBJECT_ID(N'[s].": []}
+    compare()
+
+
+def lines_that_send_sql(path):
     def sends(node):
         callee = getattr(node, "func", None)
         return getattr(callee, "attr", getattr(callee, "id", None)) in ("execute", "rows", "run")
 
-    nodes = ast.walk(ast.parse(Path(module.__file__).read_text()))
-    return {(module.__file__, node.lineno) for node in nodes if sends(node)}
+    return {(str(path), node.lineno) for node in ast.walk(ast.parse(path.read_text())) if sends(node)}
 
 
 def test_every_statement_of_the_backend_parses(monkeypatch):
@@ -183,30 +270,18 @@ def test_every_statement_of_the_backend_parses(monkeypatch):
     for version in ("Microsoft SQL Server", "Babelfish"):
         backend = MssqlBackend(object(), driver := Recorder(version))
         load_in_every_way(backend)
-        do_the_rest(backend)
-        keep_keys(backend)
+        for work in (do_the_rest, keep_keys, keep_history, catch_up, edit_tables, keep_records):
+            work(backend)
+        for work in (keep_mirrors, sweep, compare_with_production):
+            work(backend, driver)
+            driver.first_answers = {}
         batches += driver.batches
     assert parse(dict.fromkeys(batches)) is None
 
-    modes = {sys.modules[mode.__module__] for mode in (Mode, *MODES.values())}
-    modules = (
-        mssql.backend,
-        mssql.queries,
-        catalog,
-        mssql.views,
-        base,
-        ledger,
-        opening,
-        running,
-        destination,
-        tables,
-        writer,
-        stage,
-        key_log,
-        changed_times,
-        checking,
-        *modes,
-    )
+    package = Path(bollhav.__file__).parent
+    modules = [*package.glob("writing/**/*.py"), *package.glob("mssql/*.py"), *package.glob("engine/loaders/*.py")]
+    modules += [Path(it.__file__) for it in (diffing, sweeping)]
+    modules = [it for it in modules if not it.stem.endswith(("driver", "connection", "inserts"))]
     assert set().union(*map(lines_that_send_sql, modules)) - callers == set(), "this test sends nothing from there"
 
 
@@ -238,7 +313,7 @@ def test_inserts_parse_and_keep_to_the_servers_limits(reads_json):
     columns = [LiveColumn(f"{NAME} {kind}", value_type(kind)) for kind in samples]
     frame = pa.table({it.name: [None, *[value] * 1001] for it, value in zip(columns, samples.values(), strict=True)})
     rows = conform(frame, columns, UTC, model="m")
-    insert_rows(driver := Recorder(), catalog.Server(False, True, reads_json), TableName(NAME, NAME), columns, rows)
+    insert_rows(driver := Recorder(), Server(False, True, reads_json), TableName(NAME, NAME), columns, rows)
     assert [sql.count("), (") + 1 for sql in driver.batches] == ([1] if reads_json else [1000, 2])
     assert parse(driver.batches) is None
 
