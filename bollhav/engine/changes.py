@@ -115,6 +115,12 @@ class Changes:
             create_records_table(data, model.target)
         self._ledger.add(decide, along=store_record)
 
+    def refuse_if_replaced(self, contents: Contents) -> None:
+        """Raises if another worker has since entered a definition that gives other rows than this one."""
+        last = contents.newest(Kind.DEFINED)
+        if last and last.load and last != self._compared_with and not last.load.startswith(self._fingerprint.key):
+            raise Superseded
+
     def _agrees_with(self, last: Entry | None) -> bool:
         if last is None or last.load != self._key:
             return False
