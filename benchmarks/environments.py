@@ -14,7 +14,7 @@ OURS, NAMESAKE, SQLMESH, DLT, COSMOS, DBT = "ours", "PyPI bollhav", "SQLMesh", "
 _REQUIREMENTS = {
     NAMESAKE: ("bollhav==3.2.1", "psycopg[binary]", "polars"),
     SQLMESH: ("sqlmesh", "psycopg2-binary"),
-    DLT: ("dlt[postgres,parquet,sql_database]", "adbc-driver-postgresql", "connectorx"),
+    DLT: ("dlt[postgres,parquet,sql_database]", "adbc-driver-postgresql", "connectorx", "psycopg[binary]"),
     COSMOS: ("astronomer-cosmos", "apache-airflow-providers-postgres", f"apache-airflow=={version('apache-airflow')}"),
     DBT: ("dbt-core<1.11", "dbt-postgres"),  # writes the files that Cosmos reads; 1.12 fetches a binary from GitHub
 }

@@ -10,9 +10,7 @@ BENCH = json.loads(os.environ["BENCH"])
 os.environ["DATA_WRITER__DISABLE_COMPRESSION"] = "true"
 
 how = {"incremental": dlt.sources.incremental("updated_at"), "write_disposition": "merge"} if BENCH["merges"] else {}
-orders = sql_table(
-    os.environ["SOURCE_DSN"], "orders", "shop", backend="connectorx", backend_kwargs={"return_type": "arrow"}, **how
-)
+orders = sql_table(os.environ["SOURCE_DSN"], "orders", "shop", backend="connectorx", **how)
 destination = dlt.destinations.postgres(os.environ["TARGET_DSN"])
 pipeline = dlt.pipeline("bench", destination=destination, dataset_name="raw", pipelines_dir="pipelines")
 pipeline.run(orders, loader_file_format="parquet")
