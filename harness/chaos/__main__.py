@@ -33,7 +33,7 @@ def main() -> int:
     parser.add_argument("--restart-mssql", metavar="COMMAND", help="a command that crashes and restarts that server")
     arguments = parser.parse_args()
     faults: Counter[str] = Counter()
-    windows = reads = 0
+    windows = reads = grouped = 0
     with ThrowawayPostgres() as first, ThrowawayPostgres() as second:
         for seed in itertools.count(arguments.seed):
             state = first.create_database()
@@ -50,6 +50,7 @@ def main() -> int:
                 servers.restarts.append(second.crash_and_restart)
             outcome = weather(servers, seed, min(FAULTS_IN_A_ROUND, arguments.faults))
             faults, windows, reads = faults + outcome.faults, windows + outcome.windows, reads + outcome.reads
+            grouped += outcome.grouped
             print(f"seed {seed}: {outcome.faults.total()} faults, {len(outcome.violations)} violations", flush=True)
             if outcome.violations:
                 one_of_each = {text.strip().splitlines()[-1]: text for text in outcome.violations}
@@ -58,6 +59,7 @@ def main() -> int:
             if faults.total() >= arguments.faults:
                 break
     print(*(f"{count:6} {fault}" for fault, count in faults.most_common()), sep="\n")
+    print(f"At least {grouped} loads of a window landed in groups")
     print(f"{faults.total()} faults over {windows} windows and {reads} reads: nothing lost, doubled or seen in part")
     return 0
 

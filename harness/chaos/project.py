@@ -35,9 +35,11 @@ SOURCES = {
     "replace_staged": {"write_mode": WriteMode.RECREATE_PARTITION, "staging": Staging()},
     "fluid": {"write_mode": WriteMode.RECREATE_PARTITION},
 }
-NAMES = [*SOURCES, "daily", "daily_fluid", "running"]
+COPIES = {"copy_upsert": SOURCES["upsert"], "copy_replace": SOURCES["replace"]}  # SQL that can run in groups
+NAMES = [*SOURCES, *COPIES, "daily", "daily_fluid", "running"]
 REPEATABLE = [name for name in NAMES if name != "append_by_arrival"]
 
+_COPY = "SELECT moment, part, n FROM {{ ref('upsert') }} WHERE moment >= {{ since }} AND moment < {{ until }}"
 _DAILY_SUM = (
     "SELECT {{ since }} AS moment, 0 AS part, COALESCE(SUM(n), 0) AS n FROM {{ ref('%s') }} "
     "WHERE moment >= {{ since }} AND moment < {{ until }}"
@@ -82,6 +84,7 @@ def models(database: Database) -> list[Model]:
 
     return [
         *(table(name, "@hourly", target, read=read) for name, target in SOURCES.items()),
+        *(table(name, "@hourly", it, query_builder=_COPY, upstream=[on("upsert")]) for name, it in COPIES.items()),
         table("daily", "@daily", {}, query_builder=_DAILY_SUM % "append", upstream=[on("append")]),
         table("daily_fluid", "@daily", SOURCES["replace"], query_builder=_DAILY_SUM % "fluid", upstream=[on("fluid")]),
         table(
@@ -102,4 +105,4 @@ def expected(hours: int) -> dict[str, list[tuple[datetime, int, int]]]:
     daily = [(moments[first], 0, sum(totals[first:stop])) for first, stop in pairwise(midnights)]
     rows = [(moment, part, value(hour, part)) for hour, moment in enumerate(moments) for part in range(PARTS)]
     running = [(moment, 0, sum(totals[: hour + 1])) for hour, moment in enumerate(moments)]
-    return {**dict.fromkeys(SOURCES, rows), "daily": daily, "daily_fluid": daily, "running": running}
+    return {**dict.fromkeys([*SOURCES, *COPIES], rows), "daily": daily, "daily_fluid": daily, "running": running}

@@ -57,6 +57,7 @@ class Servers:
 class Outcome:
     faults: Counter[str] = field(default_factory=Counter)
     windows: int = 0
+    grouped: int = 0  # loads of a window that shared a transaction, in the runs that lived to report it
     reads: int = 0
     violations: list[str] = field(default_factory=list)
 
@@ -96,6 +97,7 @@ class _Storm:
             self.calm.set()
             reader.join()
         self.outcome.faults.update(self.noted("faults"))
+        self.outcome.grouped = sum(map(int, self.noted("grouped")))
         failures = [worker.Failure(*json.loads(text)) for text in self.noted("failures")]
         self.outcome.violations += [failure.traceback for failure in failures if not self.is_expected(failure)]
         if not self.outcome.violations:

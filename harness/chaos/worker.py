@@ -6,6 +6,7 @@ import os
 import random
 import signal
 import time
+import traceback
 from dataclasses import dataclass, field
 from functools import partial, wraps
 from pathlib import Path
@@ -14,7 +15,10 @@ from typing import NamedTuple
 import pyarrow.compute  # noqa: F401  (loaded once by the fork server, so that workers start at once)
 
 from bollhav import api
+from bollhav.engine import groups
 from bollhav.engine.connections import connect
+from bollhav.engine.outcomes import Fate
+from bollhav.engine.session import Session
 from bollhav.model import Database
 from bollhav.postgres.backend import PostgresBackend
 from harness.chaos import project
@@ -60,6 +64,8 @@ def work(job: Job) -> None:
     logging.disable()
     chance = random.Random(job.seed)
     _listen_for_faults(job, chance)
+    if chance.random() < 0.8:
+        groups.FEWEST_WINDOWS = 2  # a worker is seldom far enough behind to form groups by itself
     contexts: list[api.RunContext] = []
     signal.signal(signal.SIGTERM, lambda *_: contexts[-1].stop() if contexts else os._exit(0))
     note(job, f"ready {os.getpid()}", "")
@@ -71,6 +77,9 @@ def work(job: Job) -> None:
         report = tick(job, on_start=contexts.append, **options)
         for failure in report.failures if not contexts[-1].stopped else ():
             note(job, "failures", json.dumps(Failure(failure.traceback, began, time.monotonic())))
+        landings = [it for model in report.models.values() for it in model.outcomes if it.fate is Fate.LANDED]
+        if grouped := sum(len(it.windows) for it in landings if len(it.windows) > 1):
+            note(job, "grouped", str(grouped))
         if job.options:
             return
         if not report.totals()["applied"]:
@@ -82,6 +91,10 @@ def _ordinary_options(chance: random.Random) -> dict:
     # On a busy machine few workers live long enough to reach the last models of a whole run.
     a_few_models = {"tags": "".join(f"[chaos.{name}]" for name in chance.sample(project.NAMES, 3))}
     return chance.choice([{}, {}, recut, a_few_models, a_few_models])
+
+
+def _is_in_a_group() -> bool:
+    return any(frame.f_code is Session.load_group.__code__ for frame, _ in traceback.walk_stack(None))
 
 
 def _listen_for_faults(job: Job, chance: random.Random) -> None:
@@ -96,7 +109,7 @@ def _listen_for_faults(job: Job, chance: random.Random) -> None:
             if countdown and step == "at a statement":
                 armed.append((fault, step, countdown - 1))
             else:
-                note(job, "faults", f"{fault.name} {step}")
+                note(job, "faults", f"{fault.name} {step}{', in a group' if _is_in_a_group() else ''}")
                 os.kill(os.getpid(), fault)
 
     def around(backend: type, method: str, before: str, after: str) -> None:

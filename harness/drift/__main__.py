@@ -67,6 +67,7 @@ def main() -> int:
                     print(f"seed {seed}: {verdict.difference.kind}", flush=True)
                 else:
                     counts.update(windows=verdict.windows, loads=verdict.loads, rows=verdict.rows)
+                    counts.update(grouped=verdict.grouped)
                 if played % 100 == 0:
                     print(f"{played} histories played", flush=True)
             seconds = time.monotonic() - started
@@ -81,6 +82,7 @@ def main() -> int:
     if counts["windows"]:
         loads = counts["loads"] / counts["windows"]
         print(f"Those that agree have {counts['rows']} rows in {counts['windows']} windows: {loads:.2f} loads a window")
+        print(f"Of their {counts['loads']} loads of a window, {counts['grouped']} landed in groups")
     return 1 if differing else 0
 
 

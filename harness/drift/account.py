@@ -5,7 +5,7 @@ from textwrap import indent
 
 from harness.drift.history import History, Step, TimePasses
 from harness.drift.product import Outcome
-from harness.drift.project import Feed
+from harness.drift.project import Feed, Kind
 from harness.drift.queries import query_of
 from harness.drift.simulation import Verdict
 from harness.drift.wording import describe
@@ -14,9 +14,11 @@ from harness.drift.wording import describe
 def account_of(history: History, verdict: Verdict) -> str:
     store = "the target's database, if that is Postgres" if history.state_in_target else "another database"
     lines = [f"From {history.start:%Y-%m-%d %H:%M} UTC, with state in {store}:"]
+    if history.groups_early:
+        lines.append("  Two owed windows make a group.")
     for spec in history.project:
         lines.append(f"  {describe(spec)}")
-        if not (spec.python and spec.feed):
+        if not ((spec.python and spec.feed) or spec.from_files or spec.kind is Kind.MIRROR):
             lines.append(f"      {query_of(spec)}")
     lines.append("Steps:")
     for number, (step, outcomes) in enumerate(verdict.played):

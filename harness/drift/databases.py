@@ -7,7 +7,7 @@ from functools import partial
 from harness.drift import product
 from harness.drift.history import Outage
 from harness.drift.pool import Pool
-from harness.drift.project import Feed, Spec
+from harness.drift.project import RENAMED_AMOUNT, Feed, Spec
 from harness.drift.queries import SCHEMA, SOURCE_SCHEMA
 from harness.drift.source import FEED_COLUMNS, Row
 from harness.postgres import ThrowawayPostgres
@@ -77,6 +77,7 @@ class Databases:
         """Returns the connections for a run that keeps its state in the database at `store`."""
         target = self.dsns.target
         openers = {"TARGET_DSN": partial(product.open_connection, target) if self.mssql else self._pools[target].take}
+        openers[product.SOURCE_DSN] = openers["TARGET_DSN"]
         if store != target:
             openers["STATE_DSN"] = self._pools[store].take
         return openers
@@ -105,14 +106,17 @@ class Databases:
 
     def read(self, spec: Spec) -> list[Row]:
         """Returns a model's rows, or none if its table is not there yet."""
-        if not self.exists(spec):
+        table = next(filter(self.exists, spec.names), None)
+        if table is None:
             return []
-        rows = self._sql(f"SELECT {', '.join(spec.columns)} FROM {SCHEMA}.{spec.name}")
-        return [dict(zip(spec.columns, map(_in_utc, row), strict=True)) for row in rows]
+        cursor = self._connections[self.dsns.target].cursor()
+        cursor.execute(f"SELECT * FROM {SCHEMA}.{table}")
+        names = ["amount" if it[0] == RENAMED_AMOUNT else it[0] for it in cursor.description]
+        return [dict(zip(names, map(_in_utc, row), strict=True)) for row in cursor.fetchall()]
 
-    def exists(self, spec: Spec) -> bool:
+    def exists(self, table: str) -> bool:
         look_up = "OBJECT_ID" if self.mssql else "to_regclass"
-        [(found,)] = self._sql(f"SELECT {look_up}('{SCHEMA}.{spec.name}')")
+        [(found,)] = self._sql(f"SELECT {look_up}('{SCHEMA}.{table}')")
         return found is not None
 
     def _create_source(self) -> None:

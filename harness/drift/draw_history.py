@@ -5,8 +5,10 @@ from datetime import UTC, datetime
 from random import Random
 
 from harness.drift.clock import ALL_TIME, HOUR, Span
+from harness.drift.draw_edits import possible_deploys
 from harness.drift.draw_project import draw_project, weighted
 from harness.drift.history import (
+    Deploy,
     History,
     OtherStore,
     Outage,
@@ -19,7 +21,8 @@ from harness.drift.history import (
     TimePasses,
     TwoWorkers,
 )
-from harness.drift.project import Feed, Kind
+from harness.drift.project import Edit, Feed, Kind
+from harness.drift.releases import edited
 
 # Each is shortly before a Sunday, when a week ends. Stockholm's clocks change on the last two of those Sundays.
 _STARTS = (
@@ -31,14 +34,21 @@ _STARTS = (
 
 
 def draw_history(seed: int, *, calm: bool = False) -> History:
-    """Returns a project and six to twelve steps. In a calm history nothing runs before the last quiet run."""
+    """Returns a project and about ten steps. In a calm history nothing runs before the last quiet run."""
     chance = Random(seed)
     start = chance.choice(_STARTS) + chance.randrange(12) * HOUR
     project = draw_project(chance, start, calm=calm)
     steps = _Drawing(chance, project, start).steps()
     if calm:
         steps = [step for step in steps if isinstance(step, TimePasses)]
-    return History(project, start, state_in_target=chance.random() < 0.5, steps=tuple(steps))
+    return History(
+        project,
+        start,
+        state_in_target=chance.random() < 0.5,
+        steps=tuple(steps),
+        groups_early=chance.random() < 0.8,
+        decides_by_reset=chance.random() < 0.5,
+    )
 
 
 class _Drawing:
@@ -46,6 +56,7 @@ class _Drawing:
         self.chance, self.project = chance, project
         self.start = self.now = start
         self.feeds = {spec.feed for spec in project}
+        self.last_deploy: Deploy | None = None
         self.rows: dict[Feed, dict[int, SourceRow]] = {feed: {} for feed in Feed}
 
     def happens(self, probability: float) -> bool:
@@ -62,9 +73,34 @@ class _Drawing:
     def steps(self) -> list[Step]:
         count = self.chance.randint(6, 12)
         steps: list[Step] = [self.time_passes(self.chance.randint(24, 54))]
+        deploys_at = self.chance.sample(range(1, count - 1), self.chance.choice([0, 0, 1, 1, 2]))
         while len(steps) < count:
-            steps.append(self.step_after(steps))
+            if deploys_at and len(steps) >= min(deploys_at):
+                deploys_at.remove(min(deploys_at))
+                steps += self.deploy()
+            else:
+                steps.append(self.step_after(steps))
         return steps
+
+    def deploy(self) -> list[Step]:
+        """Returns an edit, perhaps with a failure in its rebuild and with workers that still have the old code."""
+        possible = possible_deploys(self.project)
+        weights = {it: 3 if it.edit in (Edit.VALUE, Edit.FILTER) else 1 for it in possible}
+        if self.last_deploy in weights:
+            weights[self.last_deploy] = sum(weights.values()) / 2  # it is taken back
+        if not weights:
+            return []
+        deploy = self.last_deploy = weighted(self.chance, weights)
+        self.project = edited(self.project, deploy)
+        steps: list[Step] = [Run()] if self.happens(0.8) else []
+        if self.happens(0.4):
+            steps.append(self.time_passes(self.chance.choice([12, 24])))
+        steps.append(deploy)
+        if self.happens(0.3):
+            steps.append(self.outage(deploy.model))
+        old, new = Run(old_code=True), Run()
+        ways = [[], [new], [new, old], [old, new, old], [TwoWorkers(old, new)], [TwoWorkers(new, old), old]]
+        return steps + self.chance.choice(ways)
 
     def step_after(self, steps: list[Step]) -> Step:
         weights = {self.time_passes: 6, self.run: 8, self.two_workers: 1, self.outage: 2}
@@ -77,8 +113,11 @@ class _Drawing:
             weights.update({self.correction: 2, self.reset: 2, StateIsLost: 0.8, OtherStore: 0.8})
         return weighted(self.chance, weights)()
 
-    def outage(self) -> Outage:
-        spec = self.chance.choice([it for it in self.project if it.kind is not Kind.VIEW])
+    def outage(self, rather: str | None = None) -> Outage | OutagesEnd:
+        able = [it for it in self.project if it.kind not in (Kind.VIEW, Kind.MIRROR)]
+        if not able:
+            return OutagesEnd()
+        spec = self.chance.choice([it for it in able if it.name == rather] or able)
         if spec.grid is None or self.happens(0.2):
             return Outage(spec.name, ALL_TIME)
         since = spec.grid.floor(self.moment(self.start, self.now))
@@ -111,7 +150,7 @@ class _Drawing:
                 return Run(models, state_disabled=True, **window)
             case "dry":
                 return Run(models, dry_state=True)
-        return Run(models)
+        return Run(models, old_code=self.last_deploy is not None and self.happens(0.2))
 
     def time_passes(self, hours: int | None = None) -> TimePasses:
         hours = hours or self.chance.choice([3, 7, 12, 18, 24, 24, 30, 48])
@@ -134,7 +173,20 @@ class _Drawing:
         if self.feeds & {Feed.ORDERS, Feed.ORDER_LOG}:
             is_change = self.rows[Feed.ORDERS] and self.happens(0.55)
             rows.append(self.changed_order(moment) if is_change else self.new_row(Feed.ORDERS, moment, moment))
+        if Feed.CARTS in self.feeds:
+            rows.append(self.cart(moment))
         return rows
+
+    def cart(self, moment: datetime) -> SourceRow:
+        """Returns a cart that is new, changed, deleted or back again. Its `updated_at` may be long before `moment`."""
+        stamp = max(self.start, moment - self.chance.choice([0, 0, 0, 1, 5, 30]) * HOUR)
+        older = [cart for cart in self.rows[Feed.CARTS].values() if cart.updated_at < stamp]
+        if not older or self.happens(0.45):
+            return self.new_row(Feed.CARTS, stamp, stamp)
+        cart = self.chance.choice(older)
+        if self.happens(0.25):
+            cart = replace(cart, placed_at=self.moment(cart.placed_at, stamp + HOUR))
+        return self.remember(replace(cart, updated_at=stamp, amount=self.amount(), is_deleted=self.happens(0.35)))
 
     def new_row(self, feed: Feed, placed_at: datetime, updated_at: datetime) -> SourceRow:
         if Feed.PRODUCTS in self.feeds:

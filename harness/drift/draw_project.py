@@ -5,11 +5,21 @@ from datetime import datetime
 from random import Random
 
 from harness.drift.clock import Grid
-from harness.drift.project import Feed, Kind, Project, Spec, Write
+from harness.drift.project import Feed, Kind, Project, Running, Spec, Write
 
 _GRAINS = {"6-hourly": 1, "12-hourly": 3, "daily": 10, "2-daily": 2, "weekly": 1}
 _ZONES = ("UTC", "Europe/Stockholm", "Europe/Stockholm", "America/New_York")
-_DERIVED = {Kind.COPY: 5, Kind.TOTALS: 5, Kind.VIEW: 4, Kind.BALANCE: 2, Kind.SNAPSHOT: 2, Kind.SUMMARY: 2}
+_DERIVED = {
+    Kind.RUNNING: 2,
+    Kind.COPY: 5,
+    Kind.TOTALS: 5,
+    Kind.VIEW: 4,
+    Kind.BALANCE: 2,
+    Kind.SNAPSHOT: 2,
+    Kind.SUMMARY: 2,
+}
+_ROW_BY_ROW = (Kind.COPY, Kind.RUNNING)
+_CHANGING_FEEDS = (Feed.ORDERS, Feed.ORDER_LOG, Feed.CARTS)
 
 
 def weighted(chance: Random, weights: dict):
@@ -31,18 +41,19 @@ class _Drawing:
         self.chance, self.start, self.calm = chance, start, calm
         self.usual_zone = chance.choice(_ZONES)
         self.share_without_state = 0 if calm else chance.choice([0, 0, 0, 0.3, 0.3, 1])
+        self.share_in_short_form = chance.choice([0, 0.4, 1])
         self.specs: list[Spec] = []
 
     def project(self) -> Project:
         size = self.chance.choice([3, 3, 4, 4, 5, 6, 7])
-        self.specs.append(self.extract())
+        self.specs.append(self.worded(self.first()))
         if self.happens(0.3):
-            self.specs.append(self.dimension())
+            self.specs.append(self.worded(self.dimension()))
         if size > 4 and self.happens(0.4):
-            self.specs.append(self.extract())
+            self.specs.append(self.worded(self.first()))
         while len(self.specs) < size:
             if spec := self.derived():
-                self.specs.append(spec)
+                self.specs.append(self.worded(spec))
         return tuple(self.specs)
 
     def happens(self, probability: float) -> bool:
@@ -51,6 +62,17 @@ class _Drawing:
     def new(self, kind: Kind, **fields) -> Spec:
         name = f"{kind.name.lower()}{len(self.specs)}"
         return Spec(name=name, kind=kind, **{"stateful": not self.happens(self.share_without_state), **fields})
+
+    def worded(self, spec: Spec) -> Spec:
+        """Returns a SQL model in one of the ways in which it can be written."""
+        if spec.python or spec.from_files or spec.kind is Kind.MIRROR:
+            return spec
+        return replace(
+            spec,
+            short_form=spec.kind is not Kind.BALANCE and self.happens(self.share_in_short_form),
+            spells_out_input=spec.input is not None and spec.contract is None and self.happens(0.4),
+            selects_star=spec.kind is Kind.VIEW and self.happens(0.5),
+        )
 
     def grid(self) -> Grid:
         zone = self.usual_zone if self.happens(0.75) else self.chance.choice(_ZONES)
@@ -68,13 +90,30 @@ class _Drawing:
             Kind.DIMENSION, feed=Feed.PRODUCTS, write=Write.REBUILD, refresh=refresh, python=python, stateful=True
         )
 
+    def first(self) -> Spec:
+        """Returns a model that reads the source."""
+        return weighted(self.chance, {self.extract: 6, self.mirror: 2.5, self.history: 1.5})()
+
+    def reading(self, kind: Kind, feed: Feed, **fields) -> Spec:
+        grid = self.grid()
+        # The last quiet run waits until the window of the last change is complete, so keep that short.
+        while feed in (Feed.ORDERS, Feed.CARTS) and grid.grain == "weekly":
+            grid = self.grid()
+        return self.new(kind, feed=feed, grid=grid, begin=grid.floor(self.start), **fields)
+
+    def mirror(self) -> Spec:
+        write = Write.HISTORY if self.happens(0.35) else Write.UPSERT
+        cut_by = "updated_at" if self.happens(0.7) else None
+        return self.reading(Kind.MIRROR, Feed.CARTS, write=write, cut_by=cut_by, other_connection=self.happens(0.5))
+
+    def history(self) -> Spec:
+        kind, cut_by = self.chance.choice([(Kind.EXTRACT, "updated_at"), (Kind.AS_OF, None)])
+        return self.reading(kind, Feed.ORDER_LOG, write=Write.HISTORY, cut_by=cut_by, python=self.happens(0.4))
+
     def extract(self) -> Spec:
         feed = weighted(self.chance, {Feed.EVENTS: 6, Feed.ORDERS: 2, Feed.ORDER_LOG: 2})
-        grid = self.grid()
-        # The last quiet run waits until the window of the last changed order is complete, so keep that short.
-        while feed is Feed.ORDERS and grid.grain == "weekly":
-            grid = self.grid()
-        spec = self.new(Kind.EXTRACT, feed=feed, grid=grid, begin=grid.floor(self.start), python=self.happens(0.5))
+        body = weighted(self.chance, {"sql": 5, "python": 3, "files": 2})
+        spec = self.reading(Kind.EXTRACT, feed, python=body == "python", from_files=body == "files")
         if feed is not Feed.EVENTS:
             spec = replace(spec, cut_by="updated_at", drops_updated_at=self.happens(0.4))
             return self.written(spec, {Write.UPSERT: 1}, looks_back=0.2)
@@ -108,8 +147,10 @@ class _Drawing:
         if kind is Kind.SNAPSHOT:
             writes = {Write.APPEND: 1, Write.APPEND_PARTITIONED: 1, Write.UPSERT: 1, Write.RECREATE: 3}
             return self.written(self.windowed(kind, source), writes, looks_back=0)
-        if source.table.grid is None or (kind is Kind.COPY and "id" not in source.columns):
+        if source.table.grid is None or (kind in _ROW_BY_ROW and "id" not in source.columns):
             return None
+        if kind is Kind.RUNNING and any(it.write is Write.HISTORY for it in (source, *source.ancestors)):
+            return None  # a self-join would make one row of two versions
         return self.cutting(kind, source)
 
     def windowed(self, kind: Kind, source: Spec) -> Spec:
@@ -134,8 +175,11 @@ class _Drawing:
 
     def cutting(self, kind: Kind, source: Spec) -> Spec:
         """Returns a model that reads its window's rows of `source`."""
-        cut_by = self.chance.choice([column for column in source.columns if column.endswith("_at")])
+        endings = ("_at",) if kind in _ROW_BY_ROW else ("_at", "_from", "_to")
+        cut_by = self.chance.choice([column for column in source.stored_columns if column.endswith(endings)])
         spec = replace(self.windowed(kind, source), cut_by=cut_by, python=self.happens(0.2))
+        if kind is Kind.RUNNING:  # nothing could tell how far a Python body reaches
+            spec = replace(spec, running=self.chance.choice(list(Running)), python=False)
         dimensions = [it for it in self.specs if it.kind is Kind.DIMENSION]
         if kind is Kind.COPY and dimensions and self.happens(0.8):
             spec = replace(spec, dimension=dimensions[0], dimension_contract=self.contract("ENCAPSULATE", "WHOLE"))
@@ -151,8 +195,10 @@ class _Drawing:
 
 def _may_lose_keys(spec: Spec) -> bool:
     """Whether a changed order can move out of all of a model's windows, where an upsert would keep it."""
-    if spec.kind is not Kind.COPY or all(it.feed not in (Feed.ORDERS, Feed.ORDER_LOG) for it in spec.ancestors):
+    if spec.kind not in _ROW_BY_ROW or all(it.feed not in _CHANGING_FEEDS for it in spec.ancestors):
         return False
+    if any(it.feed is Feed.CARTS or it.write is Write.HISTORY for it in spec.ancestors):
+        return True
     source = spec.input.table
     in_step = spec.cut_by == "updated_at" and spec.grid == source.grid and spec.begin == source.begin
     return not (in_step and source.write is Write.UPSERT)
@@ -161,7 +207,7 @@ def _may_lose_keys(spec: Spec) -> bool:
 def _never_has_to_follow(spec: Spec) -> bool:
     """Whether what a model's window reads can never change, as an APPEND with no partition_on needs."""
     source = spec.input.table
-    if source.write is not Write.APPEND or spec.cut_by != source.window_column or spec.dimension:
+    if source.write is not Write.APPEND or spec.cut_by != source.window_column or spec.dimension or spec.running:
         return False
     if source.kind is Kind.EXTRACT and source.cut_by == "placed_at":
         return False  # it may be redone while it is empty, and then gains late events

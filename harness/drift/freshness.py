@@ -61,7 +61,7 @@ class Freshness:
 
     def after_reset(self, reset: Reset, outcome: Outcome) -> None:
         for spec in self.extracts:
-            if spec.name == reset.model and spec.name in self.in_store and not outcome.refusals:
+            if spec.name == reset.model and spec.name in self.in_store and not (outcome.refusals or reset.changed):
                 self._ask(spec, reset.bounds or ALL_TIME)
 
     def forget_state(self) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from harness.drift.clock import Span
-from harness.drift.project import Feed, Project
+from harness.drift.project import Edit, Feed, Project
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class SourceRow:
     updated_at: datetime
     product: int
     amount: int
+    is_deleted: bool = False
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,10 @@ class TimePasses:
 
 @dataclass(frozen=True)
 class Outage:
-    """From now on the model fails in the windows that start within `span`. A model with no windows always fails."""
+    """From now on the model fails in the windows that start within `span`. A model with no windows always fails.
+
+    For one that loads files, those windows' files are not there.
+    """
 
     model: str
     span: Span
@@ -52,6 +56,8 @@ class Run:
     redo: str | None = None  # "bulldozer", "torch" or "reload"
     state_disabled: bool = False
     dry_state: bool = False
+    history: str | None = None  # "rebuild", for what an earlier definition has loaded
+    old_code: bool = False  # its worker still has the code from before the last deploy
 
     def selects(self, name: str) -> bool:
         return self.models is None or name in self.models
@@ -74,6 +80,15 @@ class Reset:
     model: str
     bounds: Span | None = None
     downstream: bool = False
+    changed: bool = False
+
+
+@dataclass(frozen=True)
+class Deploy:
+    """Runs get code in which the model has this edit, or no longer has it."""
+
+    model: str
+    edit: Edit
 
 
 @dataclass(frozen=True)
@@ -86,7 +101,7 @@ class OtherStore:
     """Runs go over to the other of two state stores."""
 
 
-Step = TimePasses | Outage | OutagesEnd | Run | TwoWorkers | Reset | StateIsLost | OtherStore
+Step = TimePasses | Outage | OutagesEnd | Run | TwoWorkers | Reset | Deploy | StateIsLost | OtherStore
 
 
 @dataclass(frozen=True)
@@ -95,3 +110,5 @@ class History:
     start: datetime
     state_in_target: bool  # on Postgres, whether the first store is the target's own database
     steps: tuple[Step, ...]
+    groups_early: bool = False  # two owed windows are enough for a group
+    decides_by_reset: bool = False  # an edited extract is rebuilt with `reset --changed`, and not by a run's option

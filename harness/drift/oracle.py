@@ -4,8 +4,9 @@ from collections import Counter
 from datetime import datetime
 
 from harness.drift.clock import ALL_TIME, Span
-from harness.drift.project import HIDDEN_PRODUCT, Feed, Kind, Project, Spec, Write
+from harness.drift.project import ADDED_BY_AN_EDIT, HIDDEN_PRODUCT, SMALL_ORDER, Edit, Feed, Kind, Project, Spec, Write
 from harness.drift.source import Row, SourceSystem
+from harness.drift.versions import dated_versions, mirrored_versions, versions_seen
 
 Tables = dict[str, list[Row]]
 
@@ -38,13 +39,29 @@ def totals(rows: list[Row]) -> Row:
 def extracted(spec: Spec, window: Span, feed: list[Row]) -> list[Row]:
     """Returns what an extract or a dimension takes from the rows of its feed."""
     rows = _within(feed, spec.cut_by, window)
-    if spec.feed is Feed.ORDER_LOG:
-        rows = list({row["id"]: row for row in sorted(rows, key=lambda row: row["updated_at"])}.values())
-    return [_only(spec.columns, row) for row in rows]
+    if spec.kind is Kind.AS_OF:
+        known = _latest([row for row in rows if row["updated_at"] < window.until])
+        rows = [row for row in known if row["amount"] > SMALL_ORDER]
+    elif spec.feed is Feed.ORDER_LOG and spec.write is not Write.HISTORY:
+        rows = _latest(rows)
+    return _raised(spec, [_only(spec.columns, row) for row in _filtered(spec, rows)])
+
+
+def _latest(rows: list[Row]) -> list[Row]:
+    return list({row["id"]: row for row in sorted(rows, key=lambda row: row["updated_at"])}.values())
+
+
+def _filtered(spec: Spec, rows: list[Row]) -> list[Row]:
+    return [row for row in rows if Edit.FILTER not in spec.edits or row["product"] % 2 == 0]
+
+
+def _raised(spec: Spec, rows: list[Row]) -> list[Row]:
+    added = ADDED_BY_AN_EDIT if Edit.VALUE in spec.edits else 0
+    return [{**row, "amount": row["amount"] + added} for row in rows]
 
 
 def _within(rows: list[Row], column: str | None, window: Span) -> list[Row]:
-    return [row for row in rows if column is None or window.holds(row[column])]
+    return [row for row in rows if column is None or (row[column] and window.holds(row[column]))]
 
 
 def _only(columns: list[str], row: Row) -> Row:
@@ -69,23 +86,40 @@ class FreshBuild:
         return self.tables
 
     def view(self, spec: Spec) -> list[Row]:
-        return [row for row in self.tables[spec.input.name] if row.get("product") != HIDDEN_PRODUCT]
+        rows = _filtered(spec, self.tables[spec.input.name])
+        return _raised(spec, [row for row in rows if row.get("product") != HIDDEN_PRODUCT and not row.get("valid_to")])
+
+    def mirror(self, spec: Spec) -> list[Row]:
+        present = self.source.rows(spec.feed)
+        if spec.write is Write.HISTORY:
+            return mirrored_versions(self.found[spec.name], present, self.source.rows_ever(spec.feed))
+        return present
 
     def table(self, spec: Spec) -> list[Row]:
+        windows = due_windows(spec, self.source.now)
+        if spec.kind is Kind.MIRROR:
+            return self.mirror(spec)
+        if spec.kind is Kind.AS_OF:
+            return versions_seen((window.until, self.extract(spec, window)) for window in windows)
         table: list[Row] = []
-        for window in due_windows(spec, self.source.now):
+        for window in windows:
             rows = self.window(spec, window, table)
             if spec.write is Write.UPSERT:
                 keys = {row[spec.key] for row in rows}
                 table = [row for row in table if row[spec.key] not in keys]
             table += rows
-        return table
+        return dated_versions(table) if spec.write is Write.HISTORY else table
 
     def window(self, spec: Spec, window: Span, so_far: list[Row]) -> list[Row]:
         if spec.feed:
             return self.extract(spec, window)
-        rows = _within(self.tables[spec.input.name], spec.cut_by, window)
+        rows = _filtered(spec, _within(self.tables[spec.input.name], spec.cut_by, window))
+        return _raised(spec, self.derived(spec, window, rows, so_far))
+
+    def derived(self, spec: Spec, window: Span, rows: list[Row], so_far: list[Row]) -> list[Row]:
         match spec.kind:
+            case Kind.RUNNING:
+                return [{**_only(spec.columns, row), "amount": self.sum_up_to(spec, row)} for row in rows]
             case Kind.COPY:
                 return [_only(spec.columns, row) for row in self.joined(spec, rows)]
             case Kind.SUMMARY:
@@ -100,6 +134,10 @@ class FreshBuild:
         # A snapshot's window that was never seen to land is due all the same, whatever it would have held.
         landed = _within(self.snapshots[spec.name], "starts_at", window)
         return landed or [{"starts_at": window.since, **totals(rows)}]
+
+    def sum_up_to(self, spec: Spec, row: Row) -> int:
+        alike = [it for it in self.tables[spec.input.name] if it["product"] == row["product"]]
+        return sum(it["amount"] for it in alike if it[spec.cut_by] <= row[spec.cut_by])
 
     def joined(self, spec: Spec, rows: list[Row]) -> list[Row]:
         if spec.dimension is None:

@@ -3,22 +3,29 @@
 import re
 import traceback
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, field
 from datetime import datetime
+from unittest import mock
 
 from bollhav import api
+from bollhav.engine import groups
 from bollhav.engine.connections import Connections, backend_for, connect
-from bollhav.model import BollhavError, Model, StateMode, TZInterval
+from bollhav.engine.outcomes import Fate
+from bollhav.model import BollhavError, StateMode, TZInterval
 from bollhav.planning.options import RunOptions
 from bollhav.planning.planner import plan_runs
 from harness.drift.clock import ALL_TIME, Span
 from harness.drift.history import Reset, Run
-from harness.drift.queries import SCHEMA
+from harness.drift.queries import full_name
+from harness.drift.releases import Release
 
-Openers = dict[str, Callable[[], object]]  # a function that connects, for TARGET_DSN and perhaps STATE_DSN
+Openers = dict[str, Callable[[], object]]  # a function that connects, for each variable that would hold a DSN
+
+SOURCE_DSN = "SOURCE_DSN"
 
 _OUTAGE = re.compile("division by zero|divide by zero", re.IGNORECASE)
+_NO_SUCH_NAME = re.compile(r"(relation|column) \S+ does not exist|Invalid (object|column) name")
 _STATE_MODES = {"bulldozer": StateMode.BULLDOZER, "torch": StateMode.TORCH}
 
 
@@ -26,6 +33,7 @@ _STATE_MODES = {"bulldozer": StateMode.BULLDOZER, "torch": StateMode.TORCH}
 class Outcome:
     ok: bool = False
     loaded: dict[str, list[Span]] = field(default_factory=dict)  # a model with no windows loads ALL_TIME
+    grouped: int = 0  # windows that landed together with others
     outages: list[str] = field(default_factory=list)  # the failures that the history caused
     refusals: list[str] = field(default_factory=list)  # bollhav's own errors
     crashes: list[str] = field(default_factory=list)  # any other exception, with its traceback
@@ -33,16 +41,21 @@ class Outcome:
     def add_failure(self, error: BaseException) -> None:
         if _OUTAGE.search(str(error)):
             self.outages.append(str(error))
-        elif isinstance(error, BollhavError):
+        elif isinstance(error, BollhavError) or _NO_SUCH_NAME.search(str(error)):  # as between two releases
             self.refusals.append(str(error))
         else:
             self.crashes.append("".join(traceback.format_exception(error, limit=-4)))
 
 
-def run(models: list[Model], step: Run, now: datetime, openers: Openers) -> Outcome:
+def grouping(*, early: bool) -> AbstractContextManager:
+    """While it lasts, and if `early`, two owed windows make a group."""
+    return mock.patch.object(groups, "FEWEST_WINDOWS", 2 if early else groups.FEWEST_WINDOWS)
+
+
+def run(release: Release, step: Run, now: datetime, openers: Openers) -> Outcome:
     outcome = Outcome()
     try:
-        runs = plan_runs(models, _options(step), now)
+        runs = plan_runs(release.models, _options(release, step), now)
         with Connections(openers) as connections:
             report = api.run(api.RunContext(runs[0].options, connections), runs)
     except Exception as error:
@@ -51,21 +64,23 @@ def run(models: list[Model], step: Run, now: datetime, openers: Openers) -> Outc
     outcome.ok = report.ok
     for failure in report.failures:
         outcome.add_failure(failure.error)
-    for model in models:
-        if model.name in report.models:
-            units = report[model.name].applied
-            outcome.loaded[model.target.name] = [Span(it.start, it.end) if model.batching else ALL_TIME for it in units]
+    for spec in release.project:
+        if model := report.models.get(full_name(spec)):
+            outcome.loaded[spec.name] = [Span(it.start, it.end) if spec.grid else ALL_TIME for it in model.applied]
+            landings = [len(it.windows) for it in model.outcomes if it.fate is Fate.LANDED]
+            outcome.grouped += sum(size for size in landings if size > 1)
     return outcome
 
 
-def reset(models: list[Model], step: Reset, now: datetime, openers: Openers) -> Outcome:
+def reset(release: Release, step: Reset, now: datetime, openers: Openers) -> Outcome:
     """Takes all that `run` takes, though a reset needs only the store."""
     outcome = Outcome()
     since, until = step.bounds or (None, None)
+    names = [full_name(spec) for spec in release.project if spec.name == step.model]
     try:
         with Connections(openers) as connections:
             store, bounds = api.state_store(connections, None), RunOptions(since=since, until=until)
-            api.reset(store, [f"{SCHEMA}.{step.model}"], bounds, downstream=step.downstream, approve=lambda plan: None)
+            api.reset(store, names, bounds, downstream=step.downstream, approve=lambda plan: None, changed=step.changed)
         outcome.ok = True
     except Exception as error:
         outcome.add_failure(error)
@@ -86,11 +101,12 @@ def drop_mssql_schemas(dsn: str, schemas: list[str]) -> None:
                 backend.drop_schemas(present)
 
 
-def _options(step: Run) -> RunOptions:
+def _options(release: Release, step: Run) -> RunOptions:
+    tags = [spec.table_name for spec in release.project if step.selects(spec.name)]
     prefix = "r:" if step.redo == "reload" else ""
     since, until = step.bounds or (None, None)
     return RunOptions(
-        tags="".join(f"[{prefix}{tag}]" for tag in step.models or ["all"]),
+        tags="".join(f"[{prefix}{tag}]" for tag in tags),
         latest=step.latest,
         since=since,
         until=until,
@@ -98,4 +114,5 @@ def _options(step: Run) -> RunOptions:
         state_mode=_STATE_MODES.get(step.redo),
         state_disabled=step.state_disabled,
         dry_state=step.dry_state,
+        history=step.history,
     )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from harness.drift.history import History, Outage, Reset, Run, Step, TimePasses, TwoWorkers
+from harness.drift.history import Deploy, History, Outage, Reset, Run, Step, TimePasses, TwoWorkers
 from harness.drift.simulation import Verdict
 
 
@@ -36,7 +36,7 @@ def _without_a_model(history: History) -> Iterator[History]:
 def _only_for(names: set[str], step: Step) -> Step | None:
     """Returns what is left of a step in a project with only these models."""
     match step:
-        case Outage() | Reset() if step.model not in names:
+        case Outage() | Reset() | Deploy() if step.model not in names:
             return None
         case Run() if step.models:
             models = tuple(name for name in step.models if name in names)

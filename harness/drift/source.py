@@ -35,12 +35,16 @@ class SourceSystem:
     def rows(self, feed: Feed, version: int = -1) -> list[Row]:
         return self._versions[version][feed]
 
+    def rows_ever(self, feed: Feed) -> list[Row]:
+        return [row for version in self._versions for row in version[feed]]
+
     def advance(self, until: datetime, written: tuple[SourceRow, ...]) -> None:
         feeds = dict(self._versions[-1])
         for source_row in written:
             row = asdict(source_row)
-            feed = row.pop("feed")
-            feeds[feed] = [*(old for old in feeds[feed] if old["id"] != row["id"]), row]
+            feed, is_deleted = row.pop("feed"), row.pop("is_deleted")
+            others = [old for old in feeds[feed] if old["id"] != row["id"]]
+            feeds[feed] = others if is_deleted else [*others, row]
             if feed is Feed.ORDERS:
                 feeds[Feed.ORDER_LOG] = [*feeds[Feed.ORDER_LOG], row]
         self.times.append(until)
