@@ -64,6 +64,8 @@ class Databases:
     def __init__(self, dsns: Dsns) -> None:
         self.dsns, self.mssql = dsns, dsns.mssql
         self._connections = {dsn: product.open_connection(dsn) for dsn in (dsns.target, *dsns.stores)}
+        if not self.mssql:  # a table's columns differ from one history to the next
+            self._connections[dsns.target].prepare_threshold = None
         self._pools = {dsn: Pool(partial(product.open_connection, dsn)) for dsn in self._connections}
         self._create_source()
 

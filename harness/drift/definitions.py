@@ -46,7 +46,7 @@ _WIDENED = ("id", "amount")
 
 
 def models_of(project: Project, file: Path, *, history: History, source: SourceSystem, mssql: bool) -> list[Model]:
-    """Returns the models as if they stood in `file`. Its age tells old code from new, and dropped files lie beside it."""
+    """Returns the models as if they stood in `file`. Its age tells old code from new. Dropped files lie beside it."""
     failing = {step.model for step in history.steps if isinstance(step, Outage)}
     return [_model(spec, source, spec.name in failing, mssql).defined_at((str(file), 1)) for spec in project]
 

@@ -70,11 +70,9 @@ def _selected(spec: Spec) -> str:
     if spec.kind is Kind.VIEW and spec.selects_star and Edit.VALUE not in spec.edits:
         return "i.*"
     amount = _amount(spec) + (f" + {ADDED_BY_AN_EDIT}" if Edit.VALUE in spec.edits else "")
-    special = {
-        "starts_at": "{{ since }} AS starts_at",
-        "n": "COUNT(*) AS n",
-        "amount": f"{amount} AS {spec.amount_name}",
-    }
+    special = {"amount": f"{amount} AS {spec.amount_name}"}
+    if spec.kind is not Kind.VIEW:
+        special.update(starts_at="{{ since }} AS starts_at", n="COUNT(*) AS n")
     return ", ".join(special.get(column, f"i.{column}") for column in spec.columns)
 
 
