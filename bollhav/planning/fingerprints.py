@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from bollhav.definition.dialect import digest
@@ -30,7 +30,7 @@ class Fingerprint:
     from_production: Sequence[str] = ()  # the inputs that a sandbox reads there
     has_found_columns: bool = False  # the database has told its columns, which may change with no edit
 
-    @property
+    @cached_property
     def key(self) -> str:
         """Equal for two fingerprints between which there is nothing to find."""
         query = _words(self.query or "", loosely=self.code is not None)
