@@ -22,7 +22,7 @@ _ORDERS = f"""
            n % 12 AS store, (n::bigint * 31 % 100000 / 100.0)::numeric(12, 2) AS amount, n % 9 = 0 AS is_gift,
            'order number ' || n AS note
     FROM generate_series(0, {{rows}} - 1) AS n,
-         LATERAL (SELECT timestamptz '{_BEGIN} 00:00Z' + n::float8 / {{rows}} * interval '{YEAR} hours') AS t (placed_at);
+         LATERAL (SELECT timestamptz '{_BEGIN} 00:00Z' + n::float8 / {{rows}} * interval '{YEAR} h') AS t (placed_at);
     ALTER TABLE shop.orders ADD PRIMARY KEY (id);
     CREATE INDEX ON shop.orders (placed_at);
     CREATE INDEX ON shop.orders (updated_at)

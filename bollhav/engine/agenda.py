@@ -73,10 +73,10 @@ class Agenda:
         """Those of them that have failed before, or have lost their worker."""
         self.looked_at = site.store.backend.now() if site.store and site.writes_state else None
 
-        found = self._look()
-        self.scope = self._scope()
-        self.changes = Changes(run, site, self.ledger, self.inputs)
-        self.live = self._open(found)
+        self._look_at_state()
+        self.live: LiveTable | None = None
+        """Its table. Where that is as it was, it is described only if there is a window to load."""
+        self._is_as_it_was = self._look_at_table()
         applied_but_owed, trusted = settle_disagreement(run, self.ledger, self.schedule)
         was_current = self.ledger.contents.current
         wanted = self._bring_ledger_up_to_date()
@@ -86,6 +86,8 @@ class Agenda:
             self._from_state(self.schedule, wanted, applied_but_owed | was_current, trusted)
         else:
             self._from_ledger(wanted)
+        if self._is_as_it_was and self.windows:
+            self._open(self._describe())
 
     def as_of(self) -> datetime:
         if self.run.calendar:
@@ -110,9 +112,8 @@ class Agenda:
             self.schedule.mark_blocked({it: reason for it, reason in reasons.items() if recorded.get(it) != reason})
         return self.left(Outcome(Fate.BLOCKED, reason=reasons[min(reasons)]), list(reasons))
 
-    def _look(self) -> LiveTable | None:
-        """Reads state, the table and its ledger, and refuses a run that cannot go on from there."""
-        run, site, model = self.run, self.site, self.run.model
+    def _look_at_state(self) -> None:
+        run, site = self.run, self.site
         if site.stateful and site.data and run.now > site.data.now() + timedelta(seconds=CLOCK_PATIENCE):
             run.go_back_to(site.data.now())
         if site.stateful and site.store:
@@ -120,8 +121,25 @@ class Agenda:
 
             self.schedule = Schedule(site.store, run)
             refuse_another_grid(run, self.schedule.progress)
-        live = describe_target(site.data, model.target) if site.data else None
-        landed = self.ledger.read().landed
+
+    def _look_at_table(self) -> bool:
+        """Compares the model with its record, and brings its table in line. Returns whether there was no need to."""
+        run, site = self.run, self.site
+        self.ledger.read()
+        self.changes = Changes(run, site, self.ledger, self.inputs)
+        is_routine = site.writes_state and not (self.changes.found or run.redoes(stateful=True) or self._only)
+        is_as_it_was = bool(is_routine and site.data and site.data.exists(run.model.target.table))
+        found = None if is_as_it_was else self._describe()
+        self.scope = self._scope()
+        if not is_as_it_was:
+            self._open(found)
+        return is_as_it_was
+
+    def _describe(self) -> LiveTable | None:
+        """Looks at the table and its ledger, and refuses a run that cannot go on from there."""
+        run, site = self.run, self.site
+        live = describe_target(site.data, run.model.target) if site.data else None
+        landed = self.ledger.contents.landed
         if live is None and site.data and self.schedule:
             live = look_for_lost_table(run, site.data, self.schedule)
         if live:
@@ -139,23 +157,23 @@ class Agenda:
             self.context.horizons[run.model.name] = horizon
         return scope
 
-    def _open(self, live: LiveTable | None) -> LiveTable | None:
+    def _open(self, live: LiveTable | None) -> None:
         if self.site.data is None:
             self.ledger.suppose([Entry(Kind.GONE)])
-            return None
+            return
         # State that has met a ledger leaves it to that to know what has landed, so it cannot stand in for a lost one.
         state_knows = self.schedule and self.schedule.fits_model and self._progress.trusted is None
         rows = self._progress.filled.hull if state_knows else None
         run = self.run
         past = Past(self.changes.columns_before, run.views_of_project, starts_over=run.redoes(self.site.stateful))
-        live, ddl = open_table(self.site.data, run, self.ledger, live, rows.start if rows else None, past)
+        self.live, ddl = open_table(self.site.data, run, self.ledger, live, rows.start if rows else None, past)
         self.ddl += ddl
-        return live
 
     def _bring_ledger_up_to_date(self) -> Spans:
         """Enters all that is owed again. Returns the time that this run is about."""
         run, site, ledger, calendar = self.run, self.site, self.ledger, self.run.calendar
-        table = Destination(site.data, run.model, self.live) if site.data and self.live and run.model.is_table else None
+        exists = self._is_as_it_was or self.live is not None
+        table = Destination(site.data, run.model, self.live) if site.data and exists and run.model.is_table else None
         redo, scope = Redo(run, site, ledger, self.inputs, table), Spans([self.scope])
         if not site.stateful:
             scope |= [self._only]
@@ -168,7 +186,7 @@ class Agenda:
         redo.for_inputs(self.schedule)
         if not (site.stateful or run.options.mark_applied or run.redoes(stateful=False)):
             redo.for_a_stateless_run(scope)
-        is_missing = site.data is not None and self.live is None
+        is_missing = site.data is not None and not exists
         if run.model.is_view and (is_missing or (self.schedule and self._progress.query_digest != query_digest(run))):
             latest = Spans([calendar.latest() if calendar else ALL_TIME])
             redo.again(latest & ledger.contents.current)

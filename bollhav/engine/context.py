@@ -54,6 +54,8 @@ class RunContext:
         """The columns of the models whose tables a plan would create or alter."""
         self.looks: dict[str, tuple[StateStore, Look]] = {}
         """The models that have been through the run without failing outside their windows, yet to be recorded."""
+        self.has_news = False
+        """Whether any of those differs from what is recorded in more than its time."""
         self.puts_off_history = False
         """Whether long backlogs of windows that have landed before are left for a second look."""
         self.has_put_off: set[str] = set()

@@ -14,12 +14,12 @@ from typing import Any, ParamSpec, TypeVar, cast, overload
 from bollhav.engine import runner
 from bollhav.engine.connections import Connections
 from bollhav.engine.context import Host, RunContext
-from bollhav.engine.loaders import build_view
 from bollhav.engine.observer import Observer
 from bollhav.engine.outcomes import succeeded
-from bollhav.engine.recording import record_endings
+from bollhav.engine.recording import record_news
 from bollhav.engine.session import Session
 from bollhav.engine.transaction import Body
+from bollhav.engine.views import build_view
 from bollhav.errors import BollhavError, DefinitionError
 from bollhav.intervals import ALL_TIME, TZInterval
 from bollhav.planning.discovery import discover
@@ -38,7 +38,11 @@ def load_models(main: Main, /) -> Main: ...
 @overload
 def load_models(*, folder: str | Path = ...) -> Callable[[Main], Main]: ...
 def load_models(main: Main | None = None, /, *, folder: str | Path = "src/models") -> Any:
-    """Calls `main(runs=, debug=)` with the models that TAGS selects, producers first. Exits with 1 if any failed."""
+    """Calls `main(runs=, debug=)` with the models that TAGS selects, producers first. Exits with 1 if any failed.
+
+    :param main: your function of `(runs, debug)`
+    :param folder: the folder of the models
+    """
     if main is None:
         return partial(load_models, folder=folder)
     if not callable(main):
@@ -65,7 +69,10 @@ def load_models(main: Main | None = None, /, *, folder: str | Path = "src/models
 
 
 def model_lifecycle(function: Callable[P, R]) -> Callable[P, R | None]:
-    """Sets up target and state for `function(run, data_conn, state_conn=None)`, and narrows `run.intervals`."""
+    """Sets up target and state for `function(run, data_conn, state_conn=None)`, and narrows `run.intervals`.
+
+    :param function: your function that loads one model
+    """
     pick = _picker(function, "run", "data_conn", "state_conn")
 
     @wraps(function)
@@ -81,7 +88,10 @@ def model_lifecycle(function: Callable[P, R]) -> Callable[P, R | None]:
 
 
 def execute_lifecycle(function: Callable[P, R]) -> Callable[P, R | None]:
-    """Makes `function(run, interval, data_conn, state_conn=None)` one claimed and gated transaction."""
+    """Makes `function(run, interval, data_conn, state_conn=None)` one claimed and gated transaction.
+
+    :param function: your function that loads one window
+    """
     if inspect.isgeneratorfunction(function) or inspect.iscoroutinefunction(function):
         raise DefinitionError(f"{function.__name__} must do its work when it is called, so it cannot yield or be async")
     pick = _picker(function, "run", "interval", "data_conn", "state_conn")
@@ -133,7 +143,7 @@ def _run_model(
             outcomes, result = runner.plan(context, [run], data_conn, state_conn).outcomes, None
         else:
             outcomes, result = runner.run_model(context, run, work, data_conn, state_conn, only=only)
-            record_endings(context)  # now, as the connections are the user's to close
+            record_news(context)  # now, as the connections are the user's to close
     if is_alone and not succeeded(outcomes):
         failures = context.report.failures
         raise failures[0].error if failures else BollhavError(context.report.trouble()[0])

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Sequence
 from itertools import islice
 
-from bollhav.engine.loaders import Loader
+from bollhav.engine.loaders import Loader, loader_for
 from bollhav.engine.outcomes import Fate, Outcome
 from bollhav.engine.session import Session
 from bollhav.intervals import TZInterval
@@ -21,9 +21,10 @@ _GROWTH = 8  # how many times larger than the last one a group may be
 _SHARES = 8  # a worker that is not alone takes at most this part of what is left
 
 
-def load_all(session: Session, loader: Loader) -> None:
+def load_all(session: Session) -> None:
     """Loads the session's windows, in groups where that is allowed and pays."""
     queue, model = deque(session.agenda.windows), session.run.model
+    loader = loader_for(session.committer.host, session.run)
     is_backlog = len(queue) >= (2 if loader.takes_any_span else FEWEST_WINDOWS)
     has_own_stage = model.target.staging is not None and model.target.staging.has_a_place
     may_group = is_backlog and not (session.agenda.inputs.in_order or has_own_stage)

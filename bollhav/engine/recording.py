@@ -4,16 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
+from bollhav.engine.agenda import Agenda
 from bollhav.engine.context import RunContext
 from bollhav.engine.outcomes import Failure
 from bollhav.engine.site import Site
 from bollhav.intervals import Spans
 from bollhav.planning.run import ModelRun
+from bollhav.writing.ledger import Kind
 
 if TYPE_CHECKING:
     from bollhav.state.store import StateStore
+
+_LOOKS_APART = timedelta(minutes=10)
 
 
 def record_window_failure(site: Site, run: ModelRun, failure: Failure) -> None:
@@ -37,6 +42,28 @@ def record_model_failure(context: RunContext, run: ModelRun, failure: Failure, d
         if state := connections.state(run.model, data, state_conn):
             with state.borrowed():
                 _record_as_failing(connections.store(state, run.options.schema_suffix), run, failure)
+
+
+def note_look(agenda: Agenda) -> None:
+    """Remembers that a model has been through its run, for `record_endings`."""
+    schedule, contents, context = agenda.schedule, agenda.ledger.contents, agenda.context
+    if not (schedule and agenda.looked_at):
+        return
+    from bollhav.state.last_runs import Look
+
+    defined = contents.newest(Kind.DEFINED) if contents.earlier else None
+    look = Look(agenda.looked_at, contents.undecided, defined.as_of if defined else None)
+    context.looks[agenda.run.model.name] = schedule.store, look
+    last = schedule.entry.looked_at if schedule.entry else None
+    has_taken_in = agenda.inputs.all and (agenda.windows or last is None or look.at > last + _LOOKS_APART)
+    context.has_news |= bool(last is None or look.changed_at or has_taken_in)
+
+
+def record_news(context: RunContext) -> None:
+    """Does `record_endings` if that would change what anybody is shown. It is for a caller that comes often."""
+    if context.has_news:
+        record_endings(context)
+    context.looks, context.has_news = {}, False
 
 
 def record_endings(context: RunContext, runs: Sequence[ModelRun] = ()) -> None:

@@ -14,16 +14,15 @@ from bollhav.definition.state import StateMode
 from bollhav.engine.agenda import Agenda
 from bollhav.engine.changes import History, Superseded
 from bollhav.engine.context import Host, RunContext
-from bollhav.engine.groups import load_all
 from bollhav.engine.indexing import index_time_columns
-from bollhav.engine.loaders import build_view, loader_for
 from bollhav.engine.observer import Observer
 from bollhav.engine.outcomes import UNFINISHED, Failure, Fate, Outcome
-from bollhav.engine.recording import record_endings, record_model_failure
+from bollhav.engine.recording import note_look, record_endings, record_model_failure
 from bollhav.engine.report import Edit, RunReport
 from bollhav.engine.session import Session
 from bollhav.engine.shapes import check_query
 from bollhav.engine.site import Site, connected
+from bollhav.engine.views import build_view
 from bollhav.errors import DefinitionError, ModelLockedError
 from bollhav.intervals import Spans, TZInterval
 from bollhav.planning.gates import NOT_READY
@@ -65,8 +64,10 @@ def execute(
         run, site = session.run, session.agenda.site
         if own_work and not (run.model.read or run.model.mirror or run.model.is_sql_file):
             own_work(run, session.committer.data.conn, site.store.backend.conn if site.store else None)
-        elif run.model.is_table and (session.agenda.windows or not run.model.foreign_connections):
-            load_all(session, loader_for(session.committer.host, run))
+        elif run.model.is_table and session.agenda.windows:
+            from bollhav.engine.groups import load_all  # an idle tick does without the loaders
+
+            load_all(session)
 
     def look(run: ModelRun, *, again: bool) -> list[Outcome]:
         outcomes: list[Outcome] = []
@@ -126,7 +127,7 @@ def run_model(
                 stack.callback(outcomes.extend, session.outcomes)
                 with closing(session):
                     result = _work_through(session, work) if only is None else work(session)
-            _note_look(agenda)
+            note_look(agenda)
         except Superseded as why:
             outcomes += record([_left_whole(context, run, Outcome(Fate.LEFT, reason=str(why)), state_conn)])
         except ModelLockedError:
@@ -224,16 +225,6 @@ def _report_edit(agenda: Agenda) -> None:
     if contents.undecided:
         keep, rebuild = (run.options.spell("history", choice) for choice in ("keep", "rebuild"))
         context.note(run, f"some of its history is from an earlier definition; say {keep} or {rebuild}")
-
-
-def _note_look(agenda: Agenda) -> None:
-    store, contents = agenda.site.store, agenda.ledger.contents
-    if store and agenda.looked_at:
-        from bollhav.state.last_runs import Look
-
-        defined = contents.newest(Kind.DEFINED) if contents.earlier else None
-        look = Look(agenda.looked_at, contents.undecided, defined.as_of if defined else None)
-        agenda.context.looks[agenda.run.model.name] = store, look
 
 
 def _with_history_to_load(context: RunContext, latest: dict[ModelRun, list[Outcome]]) -> list[ModelRun]:

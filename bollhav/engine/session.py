@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bollhav.engine.agenda import Agenda
-from bollhav.engine.loaders import Loader
 from bollhav.engine.outcomes import Fate, Outcome
 from bollhav.engine.site import connected
 from bollhav.engine.sweeping import sweep
@@ -15,6 +14,9 @@ from bollhav.engine.transaction import Body, Committer
 from bollhav.intervals import TZInterval
 from bollhav.planning.gates import NOT_READY
 from bollhav.planning.owed import FAILURES_IN_A_ROW
+
+if TYPE_CHECKING:
+    from bollhav.engine.loaders import Loader
 
 _TIDY_EVERY = 200  # landings
 

@@ -16,8 +16,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from bollhav.definition.dialect import digest
 from bollhav.definition.target import WriteMode
 from bollhav.engine.agenda import Agenda
+from bollhav.engine.changes import Superseded
 from bollhav.engine.context import Host
-from bollhav.engine.loaders import Loader
 from bollhav.engine.outcomes import Failure, Fate, Outcome
 from bollhav.engine.recording import record_window_failure
 from bollhav.engine.site import Site
@@ -33,6 +33,7 @@ from bollhav.writing.modes import mode_of
 from bollhav.writing.writer import Writer
 
 if TYPE_CHECKING:
+    from bollhav.engine.loaders import Loader
     from bollhav.state.claims import Claims
 
 Body = Callable[[Writer], Any]
@@ -85,6 +86,9 @@ class Committer:
             reason = NOT_READY + Failure.of(window, why, self._run).message
             self._give_up(Status.BLOCKED, reason)
             return [self._agenda.left(Outcome(Fate.BLOCKED, reason=reason), [window])], None
+        except Superseded as why:
+            self._give_up(Status.PENDING)
+            return [self._agenda.left(Outcome(Fate.LEFT, reason=str(why)), [window])], None
         except BaseException as error:
             if isinstance(error, Exception) and not self._context.stopped:
                 return [self._fail(window, error)], None
@@ -173,7 +177,7 @@ class Committer:
             try:
                 rows, result = attempt() if one_try else self.data.retry_on_conflict(attempt)
             except Exception as error:
-                if self.data.closed or self._context.stopped or isinstance(error, NotReady):
+                if self.data.closed or self._context.stopped or isinstance(error, NotReady | Superseded):
                     raise
                 if fate := self._fate_in_other_hands():
                     return [Outcome(fate, [window])], None
@@ -203,16 +207,17 @@ class Committer:
     def _transaction(self, write: Callable[[], _Written], guarded: list[TZInterval]) -> tuple[Rows, Any]:
         """Does steps 2 and 3 of the ledger's protocol. Returns each window's rows, and what the body returned."""
         model, data = self._model, self.data
+        self._agenda.changes.refuse_if_replaced(self._ledger.contents)
         try:
             data.begin(f"rows {model.target.table}" if self._takes_turns else None)
             writers, rows, result = write()
             entries = [entry for writer in writers for entry in self._entries(writer)]
-            last_statements = self._ledger.landing_sql(entries, self._ledger.contents.number, guarded)
+            last_statements = self._ledger.landing(entries, self._ledger.contents.number, guarded)
             if self._claims and self._seals_in_commit:
-                last_statements += f"; {self._claims.seal_sql(rows)}"
+                last_statements.append(self._claims.sealing(rows))
             elif self._claims and not self._claims.hold():
                 raise _ClaimLost
-            data.commit(last_statements)
+            data.commit_after(last_statements)
         except BaseException:
             data.rollback()
             raise
@@ -288,6 +293,8 @@ class Committer:
     def _was_overtaken(self, before: Contents, guarded: list[TZInterval]) -> bool:
         """Reads the ledger again, and returns whether another load has changed what it says of these windows."""
         after, spans = self._ledger.read(), Spans(guarded)
+        if after.newest(Kind.DEFINED) != before.newest(Kind.DEFINED):
+            return True
         return bool(after.landed_after(before.number) & spans) or after.landed & spans != before.landed & spans
 
     def _seal(self, rows: Rows, *, in_commit: bool = False) -> None:

@@ -35,7 +35,11 @@ def choose(graph: Graph, tags: str | None) -> Selection:
 
 
 def match_models(folder: str | Path = "src/models", tags: str | None = None) -> list[Model]:
-    """The enabled models under `folder` that `tags` matches, producers first."""
+    """Returns the enabled models that the tags select, producers first.
+
+    :param folder: the folder of the models
+    :param tags: a tag expression, such as `[all]`
+    """
     graph = Graph(discover(folder))
     names = choose(graph, tags).names
     return [graph.models[name] for name in graph.order if name in names]

@@ -21,10 +21,11 @@ from bollhav.definition.dialect import Database, TableName, digest
 from bollhav.definition.target import Staging
 from bollhav.errors import TargetError
 from bollhav.intervals import TZInterval
-from bollhav.postgres import piping, upserts, views
+from bollhav.postgres import upserts, views
 from bollhav.postgres.connection import settle, storable
 from bollhav.postgres.key_log import PostgresKeyLog
 from bollhav.postgres.named_sql import named_statements
+from bollhav.postgres.prepared import Prepared
 from bollhav.postgres.queries import as_source, insert_query, set_zone_sql
 from bollhav.postgres.types import value_type
 from bollhav.values.types import LiveColumn, ValueType
@@ -41,6 +42,7 @@ from bollhav.writing.backend import (
     StandIns,
     Views,
 )
+from bollhav.writing.statements import Statement
 from bollhav.writing.tables import SANDBOX_MARK
 
 if TYPE_CHECKING:
@@ -85,6 +87,7 @@ class PostgresBackend(Backend):
             )
         super().__init__(conn)
         self._of_thread = threading.local()
+        self._prepared = Prepared()
         self._type_names: dict[tuple[int, int], str] = {}  # by oid and modifier
         self._temporary: dict[TableName, int] = {}  # staging tables, with the rows that have passed through
 
@@ -111,6 +114,8 @@ class PostgresBackend(Backend):
                     self.conn.autocommit = was_autocommit
 
     def execute(self, sql: str) -> int:
+        if sql.startswith("DROP"):
+            self._prepared.forget()
         return self._cursor.execute(sql.encode(self.conn.info.encoding), prepare=False).rowcount
 
     def rows(self, sql: str) -> list[tuple[Any, ...]]:
@@ -138,7 +143,19 @@ class PostgresBackend(Backend):
         except errors.InvalidCursorName:
             raise TargetError(UNIT_ENDED) from None
 
+    def commit_after(self, statements: Sequence[Statement]) -> None:
+        if settle(self.conn):  # the next transaction may get another session
+            super().commit_after(statements)
+            return
+        last = "; ".join(map(self._prepared.sql, statements))
+        try:
+            self.commit(f"SAVEPOINT z_bollhav; {last}" if self._prepared else last)
+        except errors.InvalidSqlStatementName:
+            self._prepared.forget()
+            self.execute(f"ROLLBACK TO z_bollhav; {'; '.join(map(str, statements))}; COMMIT")
+
     def rollback(self) -> None:
+        self._prepared.forget()
         with suppress(psycopg.Error):
             if self.conn.info.transaction_status is TransactionStatus.ACTIVE:
                 self.cancel()
@@ -191,6 +208,9 @@ class PostgresBackend(Backend):
             return LiveTable(is_view, live, [frozenset(key) for key in keys], frozenset(indexes), ours, True, *deleting)
         return None
 
+    def exists(self, table: TableName) -> bool:
+        return bool(self.bound(_SQL["exists"], table.schema, table.name))
+
     def result_types(self, sql: str) -> list[tuple[str, str]]:
         """The name and type of each column that the last statement in `sql` returns."""
         self.execute(sql)
@@ -230,6 +250,8 @@ class PostgresBackend(Backend):
         return f"{super().in_order_of_windows(scratch)} ORDER BY {PLACE}, ctid"
 
     def can_pipe_from(self, source: Backend, columns: Sequence[LiveColumn]) -> bool:
+        from bollhav.postgres import piping
+
         return isinstance(source, PostgresBackend) and piping.can_pipe(source, self, columns)
 
     def pipe(
@@ -241,6 +263,8 @@ class PostgresBackend(Backend):
         tz: tzinfo,
         partition: Partition | None,
     ) -> int:
+        from bollhav.postgres import piping
+
         assert isinstance(source, PostgresBackend)
         return piping.pipe(source, self, table, columns, query, tz, partition)
 

@@ -30,6 +30,9 @@ SELECT c.relkind IN ('v', 'm'),
 FROM pg_class c
 WHERE c.relname = $2 AND c.relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = $1)
 
+-- name: exists
+SELECT 1 FROM pg_class WHERE relname = $2 AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = $1)
+
 -- name: dependants_outside
 -- What lives outside the schemas $1 and depends on something in them, so that CASCADE would drop it.
 SELECT DISTINCT dependant.type || ' ' || dependant.identity

@@ -20,9 +20,12 @@ from bollhav.postgres.backend import PostgresBackend, lock_key
 from bollhav.postgres.connection import storable
 from bollhav.state.store import StateStore
 from bollhav.state.table import StateTable
+from bollhav.writing.statements import Statement
 
 Watch = tuple[StateTable, TZInterval]  # a span of an upstream that must still be applied
 
+# Spelt so that the planner can only go by the id: the status index is full of dead `running` entries.
+_IS_OURS = "(status, receipt) IS NOT DISTINCT FROM ('running', {token})"
 _FIRST_WATCH = 7  # the number of the first parameter that is a bound of a watch
 
 
@@ -44,6 +47,8 @@ class Claims:
         self._statements: dict[tuple[str, ...], str] = {}
         self._ids: dict[TZInterval, int] = {}  # the claimed windows' rows
         self._token = uuid4()
+        is_claimed = f"id = $1::bigint AND {_IS_OURS.format(token='$2::uuid')}"
+        self._seal_one = table.sql("seal", claimed=is_claimed, windows="1", rows="$3::bigint", counts="")
         self._lock: int | None = None  # it is let go of by the next claim, which saves a round trip
 
     def claim(self, window: TZInterval, watches: Sequence[Watch]) -> Refusal | None:
@@ -81,19 +86,21 @@ class Claims:
         held = self.backend.rows(self._table.sql("holds_claim", claimed=self._claimed(list(self._ids.values()))))
         return len(held) == len(self._ids)
 
-    def seal_sql(self, rows: Mapping[TZInterval, int]) -> str:
+    def sealing(self, rows: Mapping[TZInterval, int]) -> Statement:
         """Returns the statement that marks the windows applied, with their numbers of rows. It fails if one is lost."""
         ids, counts = list(self._ids.values()), [rows.get(window, "NULL") for window in self._ids]
         if len(ids) == 1:
-            return self._table.sql("seal", claimed=self._claimed(ids), windows="1", rows=str(counts[0]), counts="")
+            return Statement(self._seal_one, (str(ids[0]), f"'{self._token}'", str(counts[0])))
         given = f"FROM unnest({_integers(ids)}, {_integers(counts)}) AS landed (landed_id, landed_rows)"
         claimed = f"id = landed_id AND {self._is_ours}"
-        return self._table.sql("seal", claimed=claimed, windows=str(len(ids)), rows="landed_rows", counts=given)
+        return Statement(
+            self._table.sql("seal", claimed=claimed, windows=str(len(ids)), rows="landed_rows", counts=given)
+        )
 
     def seal(self, rows: Mapping[TZInterval, int]) -> None:
         """Marks the windows applied after they have landed. If one was reset meanwhile, it is left to the next run."""
         try:
-            self.backend.execute(self.seal_sql(rows))
+            self.backend.execute(str(self.sealing(rows)))
         except psycopg.errors.UndefinedObject:
             self.give_up(Status.PENDING)
         self.done()
@@ -114,8 +121,7 @@ class Claims:
 
     @property
     def _is_ours(self) -> str:
-        # Spelt so that the planner can only go by the id: the status index is full of dead `running` entries.
-        return f"(status, receipt) IS NOT DISTINCT FROM ('running', '{self._token}')"
+        return _IS_OURS.format(token=f"'{self._token}'")
 
     def _claimed(self, ids: Sequence[int]) -> str:
         """Returns a condition that picks these rows, for as long as the claim holds."""

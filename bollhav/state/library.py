@@ -11,7 +11,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from bollhav.definition.curfew import Curfew
-from bollhav.definition.dialect import DIALECTS, Database, TableName
+from bollhav.definition.dialect import DIALECTS, Database, TableName, digest
 from bollhav.definition.model import Model, qualified_name
 from bollhav.definition.names import NameIndex
 from bollhav.definition.people import Contact
@@ -53,6 +53,7 @@ class Entry:
     rows_deleted: int | None
     is_snapshot: bool = False
     table_format: int = 0  # which of our columns its table has; 0 where another program may have made it
+    looked_at: datetime | None = None  # when it was last set up, if that run left nothing to mend or decide
     is_readable: bool = True  # False where the role may not read its table
 
     @classmethod
@@ -232,6 +233,7 @@ def describe(run: ModelRun) -> Description:
         "late_after_seconds": state.late_after and state.late_after.total_seconds(),
         "settle_seconds": chunking and chunking.settle.total_seconds(),
         "curfew": model.curfew and _described_curfew(model.curfew),
+        "ddl": digest(target.indexes, target.kept_columns, target.dropped_columns, target.starts_afresh),
         "partition_on": target.window_column and target.window_column.name,
         "description": model.description,
         "people": model.people and {role: list(contacts) for role, contacts in asdict(model.people).items()},

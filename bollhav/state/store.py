@@ -129,6 +129,7 @@ class StateStore:
             progress=progress,
             trusted="trusted" if self._format >= 2 else "NULL::timestamptz[]",
             table_format="table_format" if self._format >= 3 else self._format,
+            looked_at=_SQL["looked_at"].format(schema=self.quoted) if self._format >= 3 else "NULL::timestamptz",
             which=which,
         )
         return [_entry(*row) for row in self.backend.bound(sql, *values)]
@@ -139,7 +140,7 @@ class StateStore:
 
 def _entry(name: str, *row: Any) -> Entry:
     upstream, sources, model_type, schema, table, temporality, fixed, metadata, last_seen, seen_lately = row[:10]
-    grid, filled, horizon, query_digest, reset_key, ours, rows_deleted, trusted, table_format = row[10:]
+    grid, filled, horizon, query_digest, reset_key, ours, rows_deleted, trusted, table_format, looked_at = row[10:]
     metadata = metadata or {}
     is_snapshot = bool(metadata.pop("snapshot", False))
     trusted_spans = None if trusted is None else as_spans(trusted)
@@ -154,6 +155,7 @@ def _entry(name: str, *row: Any) -> Entry:
         rows_deleted,
         is_snapshot,
         table_format if ours else 0,
+        looked_at,
     )
 
 

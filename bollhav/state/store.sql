@@ -10,10 +10,15 @@ SELECT max(version) FROM {schema}.format
 -- name: entries
 SELECT full_name, upstream, sources, model_type, state_schema, state_table, temporality, fixed_intervals, metadata,
        last_seen, last_seen > now() - interval '1 hour',
-       grid, filled, horizon, query_digest, reset_key, library_seen = last_seen, rows_deleted, {trusted}, {table_format}
+       grid, filled, horizon, query_digest, reset_key, library_seen = last_seen, rows_deleted, {trusted}, {table_format},
+       {looked_at}
 FROM {schema}.library LEFT JOIN {progress} AS progress USING (full_name)
 WHERE {which}
 ORDER BY full_name
+
+-- name: looked_at
+(SELECT looked_at FROM {schema}.last_runs
+ WHERE last_runs.full_name = library.full_name AND failed_since IS NULL AND changed_at IS NULL)
 
 -- name: no_progress
 -- Stands in for `progress` in a schema that only other programs have written.

@@ -18,6 +18,7 @@ from bollhav.errors import DataError, TargetError, did_you_mean
 from bollhav.intervals import TZInterval
 from bollhav.values.types import Kind, LiveColumn, ValueType
 from bollhav.writing.key_log import KeyLog
+from bollhav.writing.statements import Statement
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -110,6 +111,10 @@ class Backend(ABC):
     def commit(self, last_statement: str | None = None) -> None:
         """Fails if the transaction is no longer the one that `begin` started."""
 
+    def commit_after(self, statements: Sequence[Statement]) -> None:
+        """Does `commit` with last statements that come again and again."""
+        self.commit("; ".join(map(str, statements)))
+
     @abstractmethod
     def rollback(self) -> None:
         """Also where the connection is broken or a statement was interrupted. It never raises."""
@@ -183,9 +188,12 @@ class Backend(ABC):
     @abstractmethod
     def describe(self, table: TableName) -> LiveTable | None: ...
 
+    def exists(self, table: TableName) -> bool:
+        return self.describe(table) is not None
+
     def has_table(self, table: TableName) -> bool:
         """Returns whether one of our own tables exists. We never drop those, so a yes is remembered."""
-        if table not in self._tables_seen and self.describe(table):
+        if table not in self._tables_seen and self.exists(table):
             self._tables_seen.add(table)
         return table in self._tables_seen
 

@@ -11,7 +11,8 @@ A load goes like this:
 1. It reads the ledger, and remembers the highest number that it has seen.
 2. It begins a transaction. It deletes the rows of its windows if they have landed, and writes its own.
 3. It adds its LANDED entry and commits. The entry is refused if another load has landed on any of those windows with
-   a higher number, since step 2 then went by an old picture. The load rolls back, and starts again at step 1.
+   a higher number, since step 2 then went by an old picture. It is also refused if the model has been DEFINED anew,
+   as the load may have run old code. The load rolls back, and starts again at step 1.
 
 So of two loads of one window only one commits, whatever state, lock or clock either of them had.
 
@@ -37,6 +38,7 @@ from bollhav.intervals import ALL_TIME, Spans, TZInterval
 from bollhav.intervals.bridging import bridged
 from bollhav.intervals.interval import from_micros, to_micros
 from bollhav.writing.backend import Backend
+from bollhav.writing.statements import Statement
 from bollhav.writing.tables import ensure_own_table
 
 LEDGER = "z_bollhav_ledger"
@@ -222,18 +224,31 @@ class Ledger:
     def has_run(self, key: str) -> bool:
         return bool(self._select(f"kind = '{Kind.RAN}' AND load_key = '{key}'"))
 
-    def landing_sql(self, entries: Sequence[Entry], seen: int, guarded: Iterable[TZInterval]) -> str:
+    def landing(self, entries: Sequence[Entry], seen: int, guarded: Iterable[TZInterval]) -> list[Statement]:
         """Returns the statements of step 3. They fail if, after number `seen`, a load has landed on a guarded span.
 
-        They also fail if the run of a RAN entry has landed since.
+        They also fail if the model has been defined anew since, or if the run of a RAN entry has landed.
         """
-        overlaps = [f"since_us < {to_micros(span.end)} AND until_us > {to_micros(span.start)}" for span in guarded]
-        rivals = [f"kind = '{Kind.LANDED}' AND {overlap}" for overlap in overlaps]
-        rivals += [f"kind = '{Kind.RAN}' AND load_key = '{entry.load}'" for entry in entries if entry.kind is Kind.RAN]
+        values: list[str] = []
+
+        def given(value: int | str) -> str:
+            values.append(f"'{value}'" if isinstance(value, str) else str(value))
+            return f"CAST(${len(values)} AS {'VARCHAR(64)' if isinstance(value, str) else 'BIGINT'})"
+
+        rivals = [f"kind = '{Kind.DEFINED}'"]
+        for span in guarded:
+            overlaps = f"since_us < {given(to_micros(span.end))} AND until_us > {given(to_micros(span.start))}"
+            rivals.append(f"kind = '{Kind.LANDED}' AND {overlaps}")
+        rivals += [f"kind = '{Kind.RAN}' AND load_key = {given(it.load)}" for it in entries if it.kind is Kind.RAN]
         # SQL has no portable way to raise an error, but the column refuses the NULL that this gives for a rival.
-        count = f"SUM(CASE WHEN number > {seen} AND ({' OR '.join(rivals) or '1 = 0'}) THEN 1 ELSE 0 END)"
-        number = f"SELECT CASE WHEN {count} = 0 THEN MAX(number) + 1 END {self._mine} AND number >= {seen}"
-        return f"{self._backend.lock_sql(self._lock)}; {self._insert_sql(entries, f'({number})')}"
+        last_seen = given(seen)
+        count = f"SUM(CASE WHEN number > {last_seen} AND ({' OR '.join(rivals)}) THEN 1 ELSE 0 END)"
+        number = f"(SELECT CASE WHEN {count} = 0 THEN MAX(number) + 1 END {self._mine} AND number >= {last_seen})"
+        insert = self._insert_sql(entries, number, spell=given)
+        return [Statement(self._backend.lock_sql(self._lock)), Statement(insert, values)]
+
+    def landing_sql(self, entries: Sequence[Entry], seen: int, guarded: Iterable[TZInterval]) -> str:
+        return "; ".join(map(str, self.landing(entries, seen, guarded)))
 
     def add(self, decide: Callable[[Contents], Sequence[Entry]], along: Callable[[], None] | None = None) -> None:
         """Adds the entries that `decide` returns. It is asked again under the lock, as another worker may be ahead.
@@ -318,13 +333,21 @@ class Ledger:
         for first in range(0, len(in_order), _ROWS_IN_A_STATEMENT):
             self._backend.execute(self._insert_sql(in_order[first : first + _ROWS_IN_A_STATEMENT], None, first))
 
-    def _insert_sql(self, entries: Sequence[Entry], number: str | None, first_place: int = 0) -> str:
+    def _insert_sql(
+        self,
+        entries: Sequence[Entry],
+        number: str | None,
+        first_place: int = 0,
+        spell: Callable[[int | str], str] = repr,
+    ) -> str:
         """Returns an INSERT of the entries. `number` is SQL for one number that they all get instead of their own."""
-        rows = ", ".join(
-            f"({it.number}, {place}, '{it.kind}', {to_micros(it.span.start)}, {to_micros(it.span.end)}, "
-            f"'{it.load}', {it.seen}, {to_micros(it.as_of)}, {it.rows})"
-            for place, it in enumerate(entries, first_place)
-        )
+
+        def row(place: int, it: Entry) -> str:
+            since, until, as_of = map(to_micros, (it.span.start, it.span.end, it.as_of))
+            values: list[int | str] = [since, until, it.load, it.seen, as_of, it.rows]
+            return f"({it.number}, {place}, '{it.kind}', {', '.join(map(spell, values))})"
+
+        rows = ", ".join(row(place, entry) for place, entry in enumerate(entries, first_place))
         # As a subquery, VALUES may have more than SQL Server's 1,000 rows.
         return (
             f"INSERT INTO {self._table} (target, number, place, {_COLUMNS}) "

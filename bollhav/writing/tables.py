@@ -1,14 +1,15 @@
 """Making the database match a model's target. DDL runs only where the catalog says that something is missing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from bollhav.definition.dialect import TableName, digest
 from bollhav.definition.model import Model
 from bollhav.definition.target import Target
 from bollhav.errors import DefinitionError
 from bollhav.values.types import TIMES
-from bollhav.writing.alterations import Past, alterations, is_replaced_by_window, time_index
+from bollhav.writing.alterations import Alteration, Past, alterations, is_replaced_by_window, time_index
 from bollhav.writing.backend import Backend, LiveTable
 
 SANDBOX_MARK = "z_bollhav_sandbox_"
@@ -76,8 +77,9 @@ def ensure_table(
     def create_or_alter() -> None:
         with backend.transaction(ddl_lock(target.table.schema)):
             if found := describe_target(backend, target):
-                for alteration in alterations(backend, model, found, past):
-                    alteration.apply()
+                if needed := alterations(backend, model, found, past):
+                    # All at once, as a view's new query may need every one of them.
+                    backend.under_views(target.table, partial(_apply, needed), past.views())
             else:
                 ensure_schema(backend, target.table.schema, target.suffix)
                 create_table(backend, target)
@@ -85,6 +87,11 @@ def ensure_table(
 
     backend.retry_on_conflict(create_or_alter)
     return describe_target(backend, target)
+
+
+def _apply(needed: Sequence[Alteration]) -> None:
+    for alteration in needed:
+        alteration.apply()
 
 
 def ensure_time_index(backend: Backend, target: Target, column: str) -> None:

@@ -17,7 +17,6 @@ from bollhav.writing.checks import run_checks
 from bollhav.writing.destination import Destination
 from bollhav.writing.ledger import Contents, Entry, Kind
 from bollhav.writing.modes import mode_of
-from bollhav.writing.read_ahead import read_ahead
 from bollhav.writing.stage import Stage
 
 if TYPE_CHECKING:
@@ -129,6 +128,8 @@ class Writer:
         elif backend.can_pipe_from(source, destination.columns):
             self._pipe(source, query, into_empty_table)
         else:
+            from bollhav.writing.read_ahead import read_ahead
+
             with source.in_zone(model.tz), closing(read_ahead(source, query, model.frame_size)) as frames:
                 self.write(frames)
 

@@ -8,14 +8,14 @@ from bollhav.engine.context import Host
 from bollhav.engine.loaders.base import Loader
 from bollhav.engine.loaders.frames import Frames
 from bollhav.engine.loaders.mirrors import Mirroring
-from bollhav.engine.loaders.queries import ForeignQuery, Query, build_view
+from bollhav.engine.loaders.queries import ForeignQuery, Query
 from bollhav.engine.loaders.whole_sources import WholeSource
 from bollhav.engine.shapes import source_of
 from bollhav.errors import DefinitionError
 from bollhav.intervals import TZInterval
 from bollhav.planning.run import ModelRun
 
-__all__ = ["Loader", "build_view", "loader_for"]
+__all__ = ["Loader", "loader_for"]
 
 
 def loader_for(host: Host, run: ModelRun) -> Loader:

@@ -7,31 +7,15 @@ from typing import Any
 from bollhav.definition.sql_text import BOUND, tokens
 from bollhav.definition.target import WriteMode
 from bollhav.engine.context import Host
-from bollhav.engine.explaining import is_from_database
 from bollhav.engine.loaders.base import Loader
 from bollhav.engine.loaders.frames import Frames
-from bollhav.engine.shapes import missing_inputs
-from bollhav.errors import DefinitionError, NotReady
+from bollhav.errors import DefinitionError
 from bollhav.intervals import TZInterval
 from bollhav.planning.queries import window_use
 from bollhav.planning.run import ModelRun
 from bollhav.writing.backend import Backend
 from bollhav.writing.groups import write_query_of_each
-from bollhav.writing.tables import ddl_lock, ensure_schema
 from bollhav.writing.writer import Writer
-
-
-def build_view(writer: Writer) -> None:
-    backend, target, run = writer.backend, writer.model.target, writer.run
-    missing = missing_inputs(writer.model, backend)  # now, as nothing can be asked in a transaction that has failed
-    backend.lock(ddl_lock(target.table.schema))
-    ensure_schema(backend, target.table.schema, target.suffix)
-    try:
-        backend.replace_view(target.table, backend.as_text(run.resolve_query()), run.views_of_project)
-    except Exception as error:
-        if missing and is_from_database(error):
-            raise NotReady(f"{missing[0]} does not exist yet") from None
-        raise
 
 
 class Query(Loader):
