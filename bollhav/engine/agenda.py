@@ -253,32 +253,34 @@ class Agenda:
 
         def open_rows() -> tuple[list[Row], int]:
             rows, unread = schedule.open_rows(hull, all_shut)
-            return [row for row in rows if wanted.overlaps(row.window)], unread
+            return rows if len(wanted) == 1 else [row for row in rows if wanted.overlaps(row.window)], unread
 
         rows, unread = open_rows()
         # A running row is left to its claim, since its worker may be just about to mark it.
         statuses = (*NOT_IN_FLIGHT, Status.RUNNING) if run.options.mark_applied else NOT_IN_FLIGHT
-        if any(row.status in statuses and self.ledger.contents.current.covers(row.window) for row in rows):
+        current = self.ledger.contents.current
+        if current and any(row.status in statuses and current.covers(row.window) for row in rows):
             marked = sum(table.mark_applied(it, run.run_id, statuses) for it in self.ledger.read().current & wanted)
             self.outcomes.append(Outcome(Fate.MARKED, unlisted=marked))
             rows, unread = open_rows()
         if not run.options.mark_applied:
+            reasons = {row.window: row.blocked_reason for row in rows if row.blocked_reason}
             self.suspects = {row.window for row in rows if row.status in (Status.ERROR, Status.RUNNING)}
-            self._gate(in_running_order(rows, self.inputs.in_order), {row.window: row.blocked_reason for row in rows})
+            self._gate(in_running_order(rows, self.inputs.in_order), reasons)
             self.outcomes += [Outcome(Fate.BLOCKED, unlisted=unread)] if unread else []
 
     def _gate(self, windows: list[TZInterval], recorded: Mapping[TZInterval, str | None]) -> None:
         waiting, self.for_now = self.inputs.unmet(windows, self.ledger.contents, self._required)
         reasons = {window: blocked_reason(unmet) for window, unmet in waiting.items()}
-        passed = [window for window in windows if window not in waiting]
-        if passed and self.run.calendar and (held := unsettled(self.context, self.run, self.site, max(passed).end)):
+        passed = [window for window in windows if window not in waiting] if waiting else windows
+        if passed and self.run.calendar and (held := unsettled(self.context, self.run, self.site, _end_of(passed))):
             reasons |= {window: NOT_READY + held.reason for window in passed if window.end > held.since}
         if self.run.model.target.finds_columns and self.site.writes_data:
             reasons |= dict.fromkeys(passed, f"{NOT_READY}its columns cannot be found before its inputs exist")
         tried = self.context.tried.get(self.run.model.name, ())
-        self.windows = self._history_last(
-            [window for window in passed if window not in reasons and window not in tried]
-        )
+        if reasons or tried:
+            passed = [window for window in passed if window not in reasons and window not in tried]
+        self.windows = self._history_last(passed)
         if reasons:
             self.outcomes.append(self.block(reasons, recorded))
 
@@ -301,3 +303,7 @@ class Agenda:
         self.context.has_put_off.add(run.model.name)
         self.outcomes.append(Outcome(Fate.LEFT, history, reason="its history comes after all the new windows"))
         return new
+
+
+def _end_of(windows: Sequence[TZInterval]) -> datetime:
+    return max(window.end for window in windows)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
+from operator import attrgetter
 
 from bollhav.engine.loaders import Loader, loader_for
 from bollhav.engine.outcomes import Fate, Outcome
@@ -34,7 +35,7 @@ def load_all(session: Session) -> None:
         group = _next_group(session, loader, queue, pace.size(len(queue)))
         started = time.monotonic()
         if len(group) > 1:
-            landed = session.load_group(sorted(group), loader, lambda: time.monotonic() > started + _SECONDS)  # noqa: B023
+            landed = session.load_group(sorted(group, key=attrgetter("start")), loader, _deadline(started))
             if landed is None:
                 pace.has_failed(len(group), len(queue))
                 continue
@@ -50,6 +51,11 @@ def load_all(session: Session) -> None:
         loader.forget(done)
         finished = set(done)
         queue.extendleft(reversed([it for it in [queue.popleft() for _ in group] if it not in finished]))
+
+
+def _deadline(started: float) -> Callable[[], bool]:
+    """Returns a function that says whether a group has had its time."""
+    return lambda: time.monotonic() > started + _SECONDS
 
 
 def _next_group(session: Session, loader: Loader, queue: deque[TZInterval], size: int) -> list[TZInterval]:

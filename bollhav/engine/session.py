@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from bollhav.engine.agenda import Agenda
@@ -28,7 +29,7 @@ class Session:
         self.committer.host.session = self
         self.outcomes: list[Outcome] = []
         self._owed = set(agenda.windows)
-        self._newest = max(agenda.windows, default=None)
+        self._newest = max(agenda.windows, key=attrgetter("end"), default=None)
         self._untidy_landings = self._failures_in_a_row = 0
         self._is_broken_off = False  # a window has not landed, and the later ones read it
 

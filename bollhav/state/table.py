@@ -10,6 +10,7 @@ from uuid import UUID
 
 from bollhav.definition.dialect import TableName
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
+from bollhav.intervals.known import known_window
 from bollhav.planning.owed import Progress, Row, Status
 from bollhav.postgres.named_sql import named_statements
 from bollhav.state.library import FORMAT_VERSION, Entry
@@ -196,7 +197,7 @@ def _epoch_array(moments: Iterable[datetime]) -> str:
 
 
 def _rows(found: list[tuple[Any, ...]]) -> list[Row]:
-    return [Row(_window(since, until), _STATUS[status], *rest) for since, until, status, *rest in found]
+    return [Row(_window(row[0], row[1]), _STATUS[row[2]], *row[3:]) for row in found]
 
 
 def _values(statuses: Iterable[Status]) -> list[str]:
@@ -204,4 +205,4 @@ def _values(statuses: Iterable[Status]) -> list[str]:
 
 
 def _window(since: datetime | None, until: datetime | None) -> TZInterval:
-    return TZInterval(since.astimezone(UTC), until.astimezone(UTC)) if since and until else ALL_TIME
+    return known_window(since.astimezone(UTC), until.astimezone(UTC)) if since and until else ALL_TIME

@@ -5,7 +5,10 @@ import os
 import time
 from datetime import UTC, datetime, timedelta
 
-import pyarrow.compute  # noqa: F401  (imported before the clock starts, as a long run would not notice it)
+# These are imported before the clock starts, as they are no part of what a window costs.
+import pandas  # noqa: F401
+import psycopg  # noqa: F401
+import pyarrow.compute  # noqa: F401
 
 from bollhav import api
 from bollhav.model import define
