@@ -12,8 +12,12 @@ from bollhav.errors import DefinitionError
 
 
 class Database(Enum):
+    """The kind of database that a target is in."""
+
     POSTGRES = "POSTGRES"
+    """PostgreSQL."""
     MSSQL = "MSSQL"
+    """SQL Server or Azure SQL Database."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +63,10 @@ class Dialect:
     def exact_text(self, value: str) -> str:
         """Returns a value as a text that equals another only if they have the same letters."""
         return f'CAST({value} AS TEXT) COLLATE "C"'
+
+    def size_of(self, value: str) -> str:
+        """Returns the bytes in a text or a binary value. SQL Server's `=` overlooks spaces and zeros at the end."""
+        return f"OCTET_LENGTH({value})"
 
     def first_rows(self, count: int, rest: str) -> str:
         """Returns a SELECT of so many rows at most, where `rest` is all that follows that word."""
@@ -126,6 +134,9 @@ class _TSql(Dialect):
 
     def exact_text(self, value: str) -> str:
         return f"CAST({value} AS NVARCHAR(MAX)) COLLATE Latin1_General_BIN2"
+
+    def size_of(self, value: str) -> str:
+        return f"DATALENGTH({value})"
 
     def first_rows(self, count: int, rest: str) -> str:
         return f"SELECT TOP ({count}) {rest}"

@@ -35,6 +35,15 @@ def tokens(query: str) -> Iterator[re.Match[str]]:
             yield token
 
 
+def words(query: str) -> set[str]:
+    """Returns the tokens in lower case, with the quotes taken off names."""
+
+    def unquoted(token: str) -> str:
+        return token[1:-1].replace(token[-1] * 2, token[-1]) if token[0] in '["' else token
+
+    return {unquoted(token[0]).casefold() for token in tokens(query)}
+
+
 @dataclass
 class _Part:
     """A token, or a pair of parentheses or a CASE with the parts that it holds."""

@@ -13,7 +13,7 @@ from bollhav.definition.target import VALID_FROM, Target, WriteMode
 from bollhav.intervals import ALL_TIME, Spans
 from bollhav.masking import HIDDEN
 from bollhav.state.readers.holdings import Holding
-from bollhav.values.types import Kind, LiveColumn
+from bollhav.values.types import Kind
 from bollhav.writing.backend import LiveTable
 from bollhav.writing.partition import Partition
 
@@ -86,12 +86,16 @@ class _Comparison:
         within, note = self._within(shared, key)
         names = backend.names(shared)
         both = (
-            f"SELECT {self._values(shared, self._new)}, 1 AS {_SIGN} FROM {ours} UNION ALL "
-            f"SELECT {self._values(shared, self._old)}, -1 FROM {backend.dialect.table(self._theirs)} AS theirs "
+            f"SELECT {self._values(shared)}, 1 AS {_SIGN} FROM {ours} UNION ALL "
+            f"SELECT {self._values(shared)}, -1 FROM {backend.dialect.table(self._theirs)} AS theirs "
             f"WHERE {within}"
         )
         surplus = f"SUM({_SIGN})"
-        odd = f"SELECT {names}, {surplus} AS {_SIGN} FROM ({both}) AS sides GROUP BY {names} HAVING {surplus} <> 0"
+        sizes = [backend.dialect.size_of(quote(name)) for name in shared if self._may_be_padded(name)]
+        odd = (
+            f"SELECT {names}, {surplus} AS {_SIGN} FROM ({both}) AS sides "
+            f"GROUP BY {', '.join([names, *sizes])} HAVING {surplus} <> 0"
+        )
         sums = (
             f"SUM(CASE WHEN {_SIGN} > 0 THEN {_SIGN} ELSE 0 END) AS ours, "
             f"SUM(CASE WHEN {_SIGN} < 0 THEN -{_SIGN} ELSE 0 END) AS theirs"
@@ -113,16 +117,21 @@ class _Comparison:
         added, removed = only_ours - changed, only_theirs - changed
         return replace(found, rows=rows, added=added, removed=removed, changed=changed, samples=samples, note=note)
 
-    def _values(self, shared: Sequence[str], side: LiveTable) -> str:
-        """Returns one side's columns in a form that both sides can be grouped by."""
-        pairs = [(side.columns[name], self._new.columns[name], self._old.columns[name]) for name in shared]
-        return ", ".join(f"{self._comparable(*it)} AS {self._backend.dialect.quote(it[0].name)}" for it in pairs)
+    def _values(self, names: Sequence[str]) -> str:
+        """Returns either side's columns in a form that both sides can be grouped by."""
+        return ", ".join(f"{self._comparable(name)} AS {self._backend.dialect.quote(name)}" for name in names)
 
-    def _comparable(self, own: LiveColumn, new: LiveColumn, old: LiveColumn) -> str:
-        name, kinds = self._backend.dialect.quote(own.name), {new.type.kind, old.type.kind}
-        if kinds <= _NUMBERS or (len(kinds) == 1 and kinds.isdisjoint(_SPELT)):
-            return name
-        return self._backend.dialect.exact_text(name)
+    def _comparable(self, name: str, prefix: str = "") -> str:
+        value = prefix + self._backend.dialect.quote(name)
+        return self._backend.dialect.exact_text(value) if self._is_spelt(name) else value
+
+    def _is_spelt(self, name: str) -> bool:
+        """Returns whether a column is compared as text."""
+        kinds = {side.columns[name].type.kind for side in (self._new, self._old)}
+        return not (kinds <= _NUMBERS or (len(kinds) == 1 and kinds.isdisjoint(_SPELT)))
+
+    def _may_be_padded(self, name: str) -> bool:
+        return self._is_spelt(name) or self._new.columns[name].type.kind is Kind.BYTES
 
     def _key(self, shared: Sequence[str]) -> list[str]:
         """Returns the columns that tell rows apart: the declared key, or else a mart's times and texts."""
@@ -137,7 +146,7 @@ class _Comparison:
 
     def _is_unique(self, names: Sequence[str]) -> bool:
         table = self._backend.dialect.table(self._sandbox.table)
-        rows = f"SELECT {self._values(names, self._new)} FROM {table}"
+        rows = f"SELECT {self._values(names)} FROM {table}"
         repeats = f"SELECT 1 AS one FROM ({rows}) AS grain GROUP BY {self._backend.names(names)} HAVING COUNT(*) > 1"
         return not self._backend.rows(f"SELECT 1 WHERE EXISTS ({repeats})")
 
@@ -154,7 +163,7 @@ class _Comparison:
             return " OR ".join(f"({part.condition()})" for part in parts) or "1 = 0", None
         if not key:
             return "1 = 1", "it has no partition_on or key, so production's other windows count as removed"
-        pairs = " AND ".join(f"ours.{name} = theirs.{name}" for name in map(self._backend.dialect.quote, key))
+        pairs = " AND ".join(f"{self._comparable(it, 'ours.')} = {self._comparable(it, 'theirs.')}" for it in key)
         ours = self._backend.dialect.table(self._sandbox.table)
         note = "it has no partition_on, so only the keys that the sandbox holds are compared"
         return f"EXISTS (SELECT 1 FROM {ours} AS ours WHERE {pairs})", note

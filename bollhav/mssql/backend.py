@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime, tzinfo
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
@@ -16,10 +17,12 @@ from bollhav.definition.target import Staging
 from bollhav.errors import TargetError
 from bollhav.intervals import TZInterval
 from bollhav.mssql import catalog, comparing, views
+from bollhav.mssql.attachments import Attachment, attachments
 from bollhav.mssql.connection import driver_for
 from bollhav.mssql.driver import Driver, Rows
 from bollhav.mssql.errors import ServerError, as_server_error
 from bollhav.mssql.queries import insert_query
+from bollhav.mssql.rights import Rights, keeping_rights, property_place
 from bollhav.mssql.select import split_select
 from bollhav.mssql.session import SESSION_SETTINGS
 from bollhav.mssql.types import sent_as, staged_as, value_type
@@ -87,6 +90,7 @@ class MssqlBackend(Backend):
         self._began = False
         self._staged_rows: dict[TableName, int] = {}
         self._locked_tables: set[TableName] = set()
+        self._changing: set[TableName] = set()  # the tables whose views an `under_views` is seeing to
 
     @cached_property
     def server(self) -> catalog.Server:
@@ -192,7 +196,7 @@ class MssqlBackend(Backend):
     def create_table(self, table: TableName, columns: Sequence[Column], keys: Sequence[str]) -> None:
         name = self.dialect.table(table)
         self.execute(f"CREATE TABLE {name} ({', '.join([*map(self.column_sql, columns), *keys])})")
-        statements = [f"EXEC sp_addextendedproperty '{catalog.MADE_BY_US}', 'yes', {self._place(table)}"]
+        statements = [f"EXEC sp_addextendedproperty '{catalog.MADE_BY_US}', 'yes', {property_place(table)}"]
         primary_key = [column for column in columns if column.primary_key]
         for column in columns:
             if column.description:
@@ -202,92 +206,120 @@ class MssqlBackend(Backend):
                 kind = "INDEX" if primary_key else "CLUSTERED INDEX"
                 statements.append(f"CREATE {kind} z_bollhav_window ON {name} ({self.dialect.quote(column.name)})")
         self.execute("; ".join(statements))
-        self._refresh_dependants(table)  # views outlive a table that was dropped
+        if not (self.server.is_babelfish or table in self._changing):  # views outlive a table that was dropped
+            views.refresh_dependants(self.run, table, set(), dict)
 
-    def _place(self, table: TableName, column: str | None = None) -> str:
-        """Returns the arguments that say what an extended property belongs to."""
-        text = self.dialect.text
-        place = f"'SCHEMA', {text(str(table.schema))}, 'TABLE', {text(table.name)}"
-        return f"{place}, 'COLUMN', {text(column)}" if column else place
+    def _can_index(self, column: Column) -> bool:
+        return column.can_be_key and self.dialect.key_problem(column.key_bytes, is_primary=True) is None
 
     def _describing_sql(self, table: TableName, column: str, description: str) -> str:
         text = self.dialect.text(description[:_LONGEST_PROPERTY])
-        return f"EXEC sp_addextendedproperty 'MS_Description', {text}, {self._place(table, column)}"
+        return f"EXEC sp_addextendedproperty 'MS_Description', {text}, {property_place(table, column)}"
 
     def comment_on(self, table: TableName, column: Column) -> None:
-        place = self._place(table, column.name)
+        place = property_place(table, column.name)
         if self.rows(f"SELECT 1 FROM fn_listextendedproperty('MS_Description', {place})"):
             self.execute(f"EXEC sp_dropextendedproperty 'MS_Description', {place}")
         if column.description:
             self.execute(self._describing_sql(table, column.name, column.description))
 
+    def add_column(self, table: TableName, column: Column) -> None:
+        self.under_views(table, partial(super().add_column, table, column), {})
+
     def rename_column(self, table: TableName, old: str, new: str) -> None:
-        text = self.dialect.text
-        self.execute(
-            f"EXEC sp_rename {text(f'{self.dialect.table(table)}.{self.names([old])}')}, {text(new)}, 'COLUMN'"
-        )
+        column, text = f"{self.dialect.table(table)}.{self.dialect.quote(old)}", self.dialect.text
+        rename = f"EXEC sp_rename {text(column)}, {text(new)}, 'COLUMN'"
+        in_the_way = [it for it in self._attachments(table, old, new) if it.names_it_in_text]
+        self.under_views(table, lambda: self._execute_without(in_the_way, rename), {})
+
+    def drop_column(self, table: TableName, name: str) -> None:
+        for attachment in reversed(self._attachments(table, name)):
+            self.execute(attachment.drop)
+        super().drop_column(table, name)
 
     def allow_nulls(self, table: TableName, column: LiveColumn) -> None:
-        kind = f"{column.type.sql} COLLATE {column.collation}" if column.collation else column.type.sql
-        self.execute(f"ALTER TABLE {self.dialect.table(table)} ALTER COLUMN {self.names([column.name])} {kind} NULL")
+        self._alter_column(table, column.name, column.type.sql, column.collation, nullable=True)
 
-    def rename_table(self, old: TableName, new: TableName) -> None:
-        if old.name != new.name:
-            self.execute(
-                f"EXEC sp_rename {self.dialect.text(self.dialect.table(old))}, {self.dialect.text(new.name)}, 'OBJECT'"
-            )
-        if old.schema != new.schema:
-            renamed = self.dialect.table(TableName(old.schema, new.name))
-            self.execute(f"ALTER SCHEMA {self.names([str(new.schema)])} TRANSFER {renamed}")
+    def change_type(self, table: TableName, column: Column) -> None:
+        """Keeps the column's collation, which ALTER COLUMN would set back to the database's."""
+        collation = self._collation_of(table, column.name)
+        if self.server.is_babelfish:  # it takes nothing after the type, and keeps the indexes and NOT NULL by itself
+            name = self.dialect.quote(column.name)
+            self.execute(f"ALTER TABLE {self.dialect.table(table)} ALTER COLUMN {name} {column.sql_type}")
+            if self._collation_of(table, column.name) != collation:
+                raise TargetError(f"Babelfish cannot widen {table}.{column.name} and keep its collation, {collation}")
+            return
+        self._alter_column(table, column.name, column.sql_type, collation, nullable=column.nullable)
 
-    def under_views(self, table: TableName, change: Callable[[], None], managed: Views) -> None:
-        self._refuse_unseen_dependants(table)
-        change()
-        self._refresh_dependants(table)
-
-    @contextmanager
-    def keeping_rights(self, table: TableName) -> Iterator[None]:
-        grants = [] if self.server.is_babelfish else catalog.grants_on(self.run, table)
-        yield
-        for grant in grants:
-            self.execute(grant)
-
-    def add_column(self, table: TableName, column: Column) -> None:
-        self._refuse_unseen_dependants(table)
-        super().add_column(table, column)
-        self._refresh_dependants(table)
-
-    def drop_table(self, table: TableName) -> None:
-        self._refuse_unseen_dependants(table)
-        super().drop_table(table)
-
-    def _can_index(self, column: Column) -> bool:
-        return column.can_be_key and self.dialect.key_problem(column.key_bytes, is_primary=True) is None
-
-    def _refuse_unseen_dependants(self, table: TableName) -> None:
-        if not self.server.is_babelfish:
-            views.refuse_unseen_dependants(self.run, table)
-
-    def _refresh_dependants(self, table: TableName) -> None:
-        if not self.server.is_babelfish:  # there a view is bound to its columns, as in Postgres
-            views.refresh_dependants(self.run, table)
+    def _alter_column(self, table: TableName, name: str, kind: str, collation: str | None, *, nullable: bool) -> None:
+        kind += (f" COLLATE {collation}" if collation else "") + (" NULL" if nullable else " NOT NULL")
+        alter = f"ALTER TABLE {self.dialect.table(table)} ALTER COLUMN {self.dialect.quote(name)} {kind}"
+        self._execute_without(self._attachments(table, name), alter)
 
     def alter_type_sql(self, table: TableName, column: Column) -> str:
         return f"ALTER TABLE {self.dialect.table(table)} ALTER COLUMN {self.column_sql(column)}"
 
-    def replace_view(self, view: TableName, query: str, managed: Callable[[], Views] = dict) -> None:
-        name = self.dialect.table(view)
-        definition = f"VIEW {name} AS\n{query.lstrip().lstrip(';')}"
-        if self.server.is_babelfish:
-            self.execute(f"DROP VIEW IF EXISTS {name}")
-            self.execute(f"CREATE {definition}")
+    def _collation_of(self, table: TableName, column: str) -> str | None:
+        found = self._column_of(table, column)
+        return found.collation if found else None
+
+    def _column_of(self, table: TableName, name: str) -> LiveColumn | None:
+        columns, fold = catalog.live_columns(self.rows(catalog.columns_sql(table))).values(), self.dialect.fold
+        return next((it for it in columns if fold(it.name) == fold(name)), None)
+
+    def _attachments(self, table: TableName, column: str, new_name: str | None = None) -> list[Attachment]:
+        return [] if self.server.is_babelfish else attachments(self.run, table, column, new_name)
+
+    def _execute_without(self, in_the_way: Sequence[Attachment], sql: str) -> None:
+        """Drops what is in a statement's way, and creates it again afterwards."""
+        for statement in [*(it.drop for it in reversed(in_the_way)), sql, *(it.create for it in in_the_way)]:
+            self.execute(statement)
+
+    def rename_table(self, old: TableName, new: TableName) -> None:
+        if old.schema == new.schema:
+            self.execute(
+                f"EXEC sp_rename {self.dialect.text(self.dialect.table(old))}, {self.dialect.text(new.name)}, 'OBJECT'"
+            )
             return
-        columns_before = self.rows(catalog.columns_sql(view))
-        self.execute(f"CREATE OR ALTER {definition}")
-        if self.rows(catalog.columns_sql(view)) != columns_before:
-            if columns_before:
-                self._refuse_unseen_dependants(view)
-            self._refresh_dependants(view)
+        rights = Rights(self.run, self.server, old)  # a transfer cancels the grants
+        passing = TableName(old.schema, f"z_bollhav_{uuid4().hex}")  # a name that neither schema can have
+        self.rename_table(old, passing)
+        self.execute(f"ALTER SCHEMA {self.dialect.quote(str(new.schema))} TRANSFER {self.dialect.table(passing)}")
+        self.rename_table(replace(passing, schema=new.schema), new)
+        rights.give_to(new)
+
+    def drop_table(self, table: TableName) -> None:
+        if not self.server.is_babelfish:  # without that right, other users' grants could not be seen and kept either
+            views.refuse_unseen_dependants(self.run, table)
+        super().drop_table(table)
+
+    def keeping_rights(self, table: TableName) -> AbstractContextManager[None]:
+        return keeping_rights(self.run, self.server, table)
+
+    def under_views(self, table: TableName, change: Callable[[], None], managed: Views) -> None:
+        """Calls may be nested. The outermost one sees to the views, once all of the changes are made."""
+        self._under_views(table, change, lambda: managed)
+
+    def _under_views(self, table: TableName, change: Callable[[], None], managed: Callable[[], Views]) -> None:
+        if table in self._changing:
+            change()
+            return
+        self._changing.add(table)
+        try:
+            views.under_views(self.run, self.server, table, change, cache(managed))
+        finally:
+            self._changing.remove(table)
+
+    def replace_view(self, view: TableName, query: str, managed: Callable[[], Views] = dict) -> None:
+        def change() -> None:
+            if not self.server.is_babelfish:
+                self.execute(views.view_sql("CREATE OR ALTER", view, query))
+                return
+            with self.keeping_rights(view):
+                self.execute(f"DROP VIEW IF EXISTS {self.dialect.table(view)}")
+                self.execute(views.view_sql("CREATE", view, query))
+
+        self._under_views(view, change, managed)
 
     def dependants_outside(self, schemas: Sequence[str]) -> list[str]:
         return catalog.dependants_outside(self.run, schemas)
@@ -381,10 +413,7 @@ class MssqlBackend(Backend):
         return scratch
 
     def is_in_own_window_sql(self, scratch: TableName, column: LiveColumn) -> str:
-        given = {
-            name.casefold(): it for name, it in catalog.live_columns(self.rows(catalog.columns_sql(scratch))).items()
-        }
-        found = given.get(column.name.casefold())
+        found = self._column_of(scratch, column.name)
         if found is None or found.type.keeps_offset != column.type.keeps_offset:
             return "1 = 0"  # a cast here would not go by the model's zone
         return super().is_in_own_window_sql(scratch, column)

@@ -51,6 +51,10 @@ def schema_row(schema: str) -> str:
     return f"FROM sys.schemas WHERE name = {_TSQL.text(schema)}"
 
 
+def object_id(table: TableName) -> str:
+    return f"OBJECT_ID({_TSQL.text(_TSQL.table(table))})"
+
+
 def columns_sql(table: TableName) -> str:
     home = "tempdb." if table.schema is None else ""
     name = _TSQL.text(f"{home}{'.' * bool(home)}{_TSQL.table(table)}")
@@ -72,7 +76,7 @@ def live_columns(rows: Rows) -> dict[str, LiveColumn]:
 
 def describe(run: Run, table: TableName, server: Server) -> LiveTable | None:
     results = run(f"""
-        DECLARE @table INT = (SELECT OBJECT_ID({_TSQL.text(_TSQL.table(table))}) {schema_row(str(table.schema))});
+        DECLARE @table INT = (SELECT {object_id(table)} {schema_row(str(table.schema))});
         IF @table IS NOT NULL BEGIN
             SELECT (SELECT COUNT(*) FROM sys.views WHERE object_id = @table),
                 (SELECT COUNT(*) FROM sys.extended_properties
@@ -108,15 +112,6 @@ def describe(run: Run, table: TableName, server: Server) -> LiveTable | None:
     return LiveTable(
         bool(is_view), columns, unique, frozenset(indexes), bool(ours), plain, cascades_to, indexed=indexed
     )
-
-
-def grants_on(run: Run, table: TableName) -> list[str]:
-    """Returns the statements that give back the rights on a whole table."""
-    [rows] = run(f"""
-        SELECT state, permission_name, USER_NAME(grantee_principal_id) FROM sys.database_permissions
-        WHERE class = 1 AND major_id = OBJECT_ID({_TSQL.text(_TSQL.table(table))}) AND minor_id = 0""")
-    verbs = {"G": "GRANT {} TO {}", "W": "GRANT {} TO {} WITH GRANT OPTION", "D": "DENY {} TO {}"}
-    return [verbs[state].format(f"{right} ON {_TSQL.table(table)}", _TSQL.quote(who)) for state, right, who in rows]
 
 
 def dependants_outside(run: Run, schemas: Sequence[str]) -> list[str]:

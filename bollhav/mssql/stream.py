@@ -1,14 +1,14 @@
 """A query's result as frames, a few rows at a time."""
 
 import pickle
-from collections.abc import Iterator, Sequence
-from datetime import datetime
+from collections.abc import Iterator
+from operator import itemgetter
 from tempfile import SpooledTemporaryFile
 from typing import Any
-from uuid import UUID
 
 import pyarrow as pa
 
+from bollhav.mssql.arrays import as_array
 from bollhav.mssql.driver import Driver
 from bollhav.mssql.parameters import inline_moments
 
@@ -18,7 +18,9 @@ _KEPT_IN_MEMORY = 32 * 2**20
 def fetch_rows(driver: Driver, query: str, params: Any, size: int, keep_offsets: bool) -> Iterator[pa.Table]:
     """Yields a query's frames as they come. The connection is busy until the last is taken."""
     for names, rows in driver.fetch(*inline_moments(query, params), size):
-        yield pa.Table.from_arrays([_array(values, keep_offsets) for values in zip(*rows, strict=True)], names)
+        # `zip(*rows)` would make an iterator for each row, and keep the garbage collector busy.
+        columns = (list(map(itemgetter(at), rows)) for at in range(len(names)))
+        yield pa.Table.from_arrays([as_array(values, keep_offsets) for values in columns], names)
 
 
 def stream_rows(driver: Driver, query: str, params: Any, size: int, keep_offsets: bool) -> Iterator[pa.Table]:
@@ -35,11 +37,3 @@ def stream_rows(driver: Driver, query: str, params: Any, size: int, keep_offsets
         spool.seek(0)
         for _ in range(count):
             yield pickle.load(spool)
-
-
-def _array(values: Sequence[Any], keep_offsets: bool) -> pa.Array:
-    sample = next((value for value in values if value is not None), None)
-    is_zoned = isinstance(sample, datetime) and sample.tzinfo is not None
-    if isinstance(sample, UUID) or (is_zoned and keep_offsets):
-        return pa.array([None if value is None else str(value) for value in values], pa.large_string())
-    return pa.array(values, pa.timestamp("us", "UTC") if is_zoned else None)

@@ -107,6 +107,14 @@ class Database(kit.Warehouse):
             if not name.startswith(("z_bollhav_ledger", "z_bollhav_keys_", "z_bollhav_models"))
         }
 
+    def is_public(self, name):
+        """Whether everybody may read this table or view of `s`."""
+        if not self.is_mssql:
+            return self.sql(f"SELECT has_table_privilege('public', 's.{name}', 'SELECT')")[0][0]
+        acl = "pg_catalog.pg_class CROSS APPLY pg_catalog.aclexplode(relacl) AS a WHERE grantee = 0 AND oid"
+        grants = "sys.database_permissions WHERE grantee_principal_id = 0 AND state = 'G' AND major_id"
+        return bool(self.sql(f"SELECT 1 FROM {acl if self.is_babelfish else grants} = OBJECT_ID('s.{name}')"))
+
     def prepare(self, *statements):
         """Runs somebody else's DDL in a new schema `s`."""
         for statement in ("CREATE SCHEMA s", *statements):

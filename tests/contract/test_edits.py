@@ -34,9 +34,10 @@ def reader(db, name, of, values="at, n", more="", **keywords):
     )
 
 
-def view(db, name, of, values="*"):
+def view(db, name, of, values="*", **keywords):
     query = f"SELECT {values} FROM {{{{ ref('dw.s.{of}') }}}}"
-    return db.model(name, None, columns=[], materialization=Materialization.VIEW, query_builder=query, state=State())
+    keywords = {"materialization": Materialization.VIEW, "query_builder": query, "state": State(), **keywords}
+    return db.model(name, None, columns=[], **keywords)
 
 
 def test_an_edited_query_is_built_again_newest_first_and_its_reader_follows(hybrid, tick):
@@ -121,18 +122,77 @@ def test_a_column_that_goes_stops_the_model_until_it_is_renamed_kept_or_dropped(
     assert list(db.describe("v").columns) == ["at", "k"]
 
 
-def test_a_renamed_model_keeps_its_rows_and_its_state(hybrid, tick):
-    db = hybrid
+def test_a_key_and_its_indexes_outlast_a_wider_type_and_go_with_their_column(db):
+    def keyed(length, *more, **target):
+        columns = [db.column("k", "text", length=length, primary_key=True), db.column("n"), *more]
+        indexes = [db.Index("by_n", ["n"], included=["k"]), *(db.Index("by_m", ["m"]) for _ in more)]
+        rows = [{"k": "x" * length, "n": 1, "m": 2}]
+        return db.holding(rows, mode=UPSERT, columns=columns, target={"indexes": indexes, **target})
+
+    db.load(keyed(2, db.column("m")))
+    db.load(keyed(5, dropped_columns=["m"]))
+    live = db.describe()
+    assert (db.rows(), live.keys, sorted(live.indexed)) == ([("xx", 1), ("xxxxx", 1)], [{"k"}], ["k", "n"])
+
+
+def test_a_kept_column_needs_no_value_any_more(db):
+    if db.is_babelfish:
+        pytest.skip("Babelfish 4.3 cannot let a NOT NULL column take NULL")
+    db.load(db.model(columns=[db.columns()[0], db.column("n", nullable=False)]), now=day(1))
+    db.load(db.model(columns=db.columns()[:1], target={"kept_columns": ["n"]}), now=day(2))
+    assert db.values() == [None, 1]
+
+
+def test_a_view_that_names_renamed_columns_goes_on_working(db):
+    def named(at, n, **renamed_from):
+        columns = [
+            db.column(at, "instant", partition_on=True, renamed_from=renamed_from.get(at)),
+            db.column(n, renamed_from=renamed_from.get(n), description=n),
+        ]
+        table = raw(db, columns=columns, read=lambda run, interval: [{at: interval.since, n: 1}], state=None)
+        return table, view(db, "v", "raw", f"{at} AS a, {n} AS b", state=None)
+
+    db.load(*named("at", "n"), now=day(1))
+    db.load(*named("seen_at", "m", seen_at="at", m="n"), tags="[raw]", now=day(2))
+    assert db.rows("a, b", "v") == [(day(0), 1), (day(1), 1)]
+
+
+def test_a_view_of_somebody_elses_stops_a_change_that_would_break_it(db):
+    db.load(db.model(), now=day(1))
+    db.sql("CREATE VIEW s.theirs AS SELECT n FROM s.t")
+    error = db.error(db.model(columns=db.columns()[:1], target={"dropped_columns": ["n"]}), now=day(2))
+    assert "the view s.theirs would no longer work" in error
+    assert db.values(name="theirs") == [1]
+
+
+def test_grants_outlast_a_table_and_a_view_that_are_made_again(db):
+    def project(kind):
+        columns = [db.column("n", kind)]
+        table = db.holding([{"n": 1}], "raw", columns=columns, target={"recreate_table": True})
+        return table, view(db, "v", "raw", state=None)
+
+    db.load(*project("int"))
+    for name in ("raw", "v"):
+        db.sql(f"GRANT SELECT ON s.{name} TO PUBLIC")
+    db.load(*project("bigint"))
+    assert (db.describe("v").columns["n"].type.bits, db.is_public("raw"), db.is_public("v")) == (64, True, True)
+
+
+@pytest.mark.parametrize("schema", ["s", "t"])
+def test_a_renamed_model_keeps_its_rows_and_its_state(hybrid, tick, schema):
+    db, name = hybrid, f"dw.{schema}.orders"
+    if db.is_babelfish and schema != "s":
+        pytest.skip("Babelfish 4.3 cannot move a table to another schema")
     tick(raw(db, mode=UPSERT), reader(db, "mart", "raw"))
     renamed = db.model(
-        "orders", mode=UPSERT, read=giving([3]), state=State(), renamed_from="s.raw", target={"schema": "t"}
+        "orders", mode=UPSERT, read=giving([3]), state=State(), renamed_from="s.raw", target={"schema": schema}
     )
-    query = "SELECT at, n FROM {{ ref('dw.t.orders') }} " + WITHIN
+    query = f"SELECT at, n FROM {{{{ ref('{name}') }}}} {WITHIN}"
     mart = db.model("mart", mode=RECREATE, query_builder=query, state=State())
-    assert db.plan(renamed, mart)["dw.t.orders"].applied == []
+    assert db.plan(renamed, mart)[name].applied == []
     report = tick(renamed, mart, now=day(4))
-    assert (report["dw.t.orders"].applied, report["dw.s.mart"].applied) == (days(3, 4), days(3, 4))
-    assert (db.values(name="orders", schema="t"), db.describe("raw")) == ([1, 2, 3], None)
+    assert (report[name].applied, report["dw.s.mart"].applied) == (days(3, 4), days(3, 4))
+    assert (db.values(name="orders", schema=schema), db.describe("raw")) == ([1, 2, 3], None)
 
 
 def test_a_plan_checks_queries_against_tables_that_it_has_yet_to_make(hybrid):

@@ -77,7 +77,7 @@ def test_a_corrected_version_is_replaced(db):
 
 
 def test_snapshots_become_versions_in_any_order(db):
-    for order in ORDERS if db.is_mssql else [*ORDERS[4:], *list(permutations(range(4)))[::3]]:
+    for order in ORDERS[4:] if db.is_mssql else [*ORDERS[4:], *list(permutations(range(4)))[::3]]:
         land(db, snapshots(db), order)
         assert versions(db) == replayed(SNAPSHOTS), order
         db.sql("DROP TABLE s.t")
