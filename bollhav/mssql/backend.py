@@ -397,7 +397,11 @@ class MssqlBackend(Backend):
             [shape] = self.run(f"{select.within(into)}; {catalog.columns_sql(result)}")
         finally:
             self.rollback()
-        return list(catalog.live_columns(shape).values())
+        columns = list(catalog.live_columns(shape).values())
+        if self.server.is_babelfish:  # which reports a computed decimal, of any size, as one with no whole digits
+            unsized, roomy = value_type("DECIMAL(38,38)"), value_type("DECIMAL(38,16)")
+            return [replace(it, type=roomy) if it.type == unsized else it for it in columns]
+        return columns
 
     def run_over_windows(self, beside: TableName, query: str, windows: Sequence[TZInterval], tz: tzinfo) -> TableName:
         scratch, select, instant = self.scratch_table(beside), split_select(query), self.dialect.instant

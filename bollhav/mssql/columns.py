@@ -10,6 +10,8 @@ from bollhav.errors import DefinitionError
 
 
 class MssqlType(Enum):
+    """The type of a SQL Server column. Each member is the type of that name."""
+
     BIGINT = "BIGINT"
     BIT = "BIT"
     CHAR = "CHAR"
@@ -53,12 +55,16 @@ _DECIMAL_BYTES = ((9, 5), (19, 9), (28, 13), (38, 17))  # up to so many digits, 
 
 @dataclass(frozen=True)
 class MssqlColumn(Column):
-    """NVARCHAR, VARCHAR and VARBINARY with no `length` are MAX. A time's digits are its `precision` or `scale`."""
+    """A column of a SQL Server table.
+
+    NVARCHAR, VARCHAR and VARBINARY with no `length` are MAX. A time's digits are its `precision` or `scale`.
+    """
 
     database = Database.MSSQL
 
     _: KW_ONLY
     data_type: MssqlType = MssqlType.NVARCHAR
+    """Its type."""
 
     @property
     def sql_type(self) -> str:
@@ -100,9 +106,9 @@ class MssqlColumn(Column):
 
 @dataclass(frozen=True)
 class MssqlIndex(Index):
-    pass
+    """An index on a SQL Server table."""
 
 
 @dataclass(frozen=True)
 class MssqlStaging(Staging):
-    pass
+    """A `Staging` for a SQL Server table."""

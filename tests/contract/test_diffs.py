@@ -31,8 +31,10 @@ def test_rows_are_paired_by_their_key_and_every_letter_and_byte_counts(db):
 
 
 def test_only_the_sandboxs_windows_and_the_shared_columns_are_compared(db):
-    db.load(db.model(mode=APPEND, read=giving([1, 1, 2])), backfill=True)
-    columns = [db.columns()[0], db.column("n", "bigint"), db.column("more")]
+    # Babelfish 4.3 may put equal DATETIMEOFFSETs in different groups.
+    at = db.column("at", "clock" if db.is_babelfish else "instant", partition_on=True)
+    db.load(db.model(mode=APPEND, columns=[at, db.column("n")], read=giving([1, 1, 2])), backfill=True)
+    columns = [at, db.column("n", "bigint"), db.column("more")]
     rows = lambda run, interval: [{"at": interval.since, "n": n, "more": 0} for n in (1, 2)]  # noqa: E731
     edited = db.model(mode=APPEND, columns=columns, read=rows)
     db.load(edited, db.model("fresh"), schema_suffix="pr1", since=day(1), until=day(2))
