@@ -84,10 +84,10 @@ class Changes:
         change, data, model = self.found, self._site.data, self._run.model
         if change is None or data is None:
             return
-        seen = self._compared_with
-        key_log = table.key_log if table and change.history is History.BUILT_AGAIN else None
+        seen, key_log = self._compared_with, None
 
         def decide(contents: Contents) -> list[Entry]:
+            nonlocal key_log
             last = contents.newest(Kind.DEFINED)
             if self._agrees_with(last):
                 return []
@@ -95,12 +95,15 @@ class Changes:
                 if last.load.startswith(self._fingerprint.key):
                     return []
                 raise Superseded
+            # A worker with the earlier code may have landed the table's first window since the comparison.
+            history = self._fate_of_history(change.reasons, contents)
+            key_log = table.key_log if table and history is History.BUILT_AGAIN else None
             changed_at = datetime.now(UTC) if change.reasons else last.as_of if last else ALL_TIME.start
             marks = {"seen": self._views_changed, "rows": self._inputs_defined}
             entries = [Entry(Kind.DEFINED, load=self._key, as_of=changed_at, **marks)]  # type: ignore[arg-type]
-            if change.history is not History.UNTOUCHED:
+            if history is not History.UNTOUCHED:
                 entries += [Entry(Kind.EARLIER, span) for span in contents.landed & Spans([self._run.node.lifetime])]
-            if change.history is History.BUILT_AGAIN or (model.is_view and change.inputs_changed):
+            if history is History.BUILT_AGAIN or (model.is_view and change.inputs_changed):
                 entries += ask(contents, uuid4().hex)
             if key_log:
                 entries.append(Entry(Kind.FOLLOWED, load=SWEEP, seen=1))
@@ -130,14 +133,15 @@ class Changes:
         """Returns when a view that the model names last changed its rows and, for a view, when an input was defined."""
         model = self._run.model
         named = {read.upstream: read for read in self._run.node.reads if not read.on_itself}
-        views_changed = inputs_defined = 0
+        last = self._ledger.contents.newest(Kind.DEFINED)
+        views_changed, inputs_defined = last.seen if last else 0, 0
         for name in named:
             it = self._inputs.named(name)
             is_followed_view = it.node is not None and it.node.is_view and named[name].contract is not EXISTS
-            defined = (
-                it.ledger.contents.newest(Kind.DEFINED) if (is_followed_view or model.is_view) and it.ledger else None
-            )
-            if defined and is_followed_view and (model.is_view or model.follows_changes):
+            contents = it.ledger.contents if (is_followed_view or model.is_view) and it.ledger else Contents()
+            defined = contents.newest(Kind.DEFINED)
+            # Until an edited view has been made again, it gives the rows that it gave before.
+            if defined and is_followed_view and not contents.rebuilding and (model.is_view or model.follows_changes):
                 views_changed = max(views_changed, to_micros(defined.as_of))
             if defined and model.is_view:
                 inputs_defined = max(inputs_defined, defined.number)
@@ -157,7 +161,13 @@ class Changes:
         reasons = now.differences(before, renamed, self._moved_inputs())
         if self._views_changed > last.seen:
             reasons.append("a view that it reads")
-        return Change(before, now, reasons, self._fate_of_history(reasons), self._inputs_defined > last.rows)
+        contents = self._ledger.contents
+        # Other keys get a key log of their own, which lacks the windows that a rebuild has done so far.
+        if contents.awaits_sweep and any(
+            before.columns.get(it) != now.columns.get(it) for it in model.target.merge_key
+        ):
+            reasons.append("its key")
+        return Change(before, now, reasons, self._fate_of_history(reasons, contents), self._inputs_defined > last.rows)
 
     def _takes_over_a_former_name(self) -> bool:
         """Returns whether the project knows of the renaming, so that this is a new model under the old name."""
@@ -181,26 +191,28 @@ class Changes:
             moved |= {".".join(parts[first:]): source.name for first in range(len(parts))}
         return moved
 
-    def _fate_of_history(self, reasons: Sequence[str]) -> History:
+    def _fate_of_history(self, reasons: Sequence[str], contents: Contents) -> History:
         run, model = self._run, self._run.model
-        if not (reasons and self._ledger.contents.landed):
+        if not (reasons and contents.landed):
             return History.UNTOUCHED
         if model.mirror:
             return History.UNTOUCHED  # it compares the whole source with the table at its next load
         if model.is_view or (model.batching is None and model.repeatable and model.write_mode is not WriteMode.HISTORY):
             return History.BUILT_AGAIN
         can_be_replaced = model.repeatable and model.write_mode is not WriteMode.HISTORY and not is_snapshot(run)
-        if can_be_replaced and (model.target.suffix or self._inputs_hold_its_history()):
+        if can_be_replaced and (model.target.suffix or self._inputs_hold_its_history(contents)):
             return History.BUILT_AGAIN
         return History.UNDECIDED
 
-    def _inputs_hold_its_history(self) -> bool:
+    def _inputs_hold_its_history(self, contents: Contents) -> bool:
         if not reads_only_models(self._run.model, self._inputs):
             return False
-        contents, lifetime = self._ledger.contents, Spans([self._run.node.lifetime])
+        lifetime = Spans([self._run.node.lifetime])
         own = (contents.landed & lifetime).hull
         if contents.inherited & lifetime and self._run.model.contract and self._run.model.contract.begin:
             return False  # it has rows from before its ledger, which would not be built again
+        if Destination.keeps_key_log(self._run.model) and self._may_have_rows_of_no_window(contents):
+            return False  # the sweep that ends an upsert's rebuild would delete them
         for read, it in self._inputs.all:
             if own and it.windowed and not read.on_itself and not (it.node and it.node.is_view):
                 held = (it.ledger.contents.landed | it.ledger.contents.inherited).hull if it.ledger else None
@@ -213,6 +225,14 @@ class Changes:
                 ):
                     return False
         return True
+
+    def _may_have_rows_of_no_window(self, contents: Contents) -> bool:
+        """Returns whether the table may hold rows that a rebuild would not write, as they are from before its time."""
+        model, data, lifetime = self._run.model, self._site.data, Spans([self._run.node.lifetime])
+        if contents.landed - lifetime or contents.inherited & lifetime:
+            return True
+        live = data.describe(model.target.table) if data and contents.inherited else None
+        return live is not None and not live.made_by_us
 
     def _new_record(self, change: Change) -> Record:
         run, earlier = self._run, list(self._record.get("earlier", ()))

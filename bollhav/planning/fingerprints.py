@@ -25,7 +25,7 @@ _FLEETING = re.compile(r"\d{4}-\d\d-\d\d[\d T:.+Z-]*|\b(?:19|20)\d{6}\b|\b\d{10,
 class Fingerprint:
     query: str | None = None  # as it is written; None where there is none, or no two renderings agree
     columns: Mapping[str, str] = field(default_factory=dict)  # each one's type, by name
-    content: str | None = None  # a digest of the file or the rows that the whole table is loaded from
+    content: str | None = None  # a digest of what the whole table is loaded from: a file, rows or a mirrored table
     code: str | None = None  # a digest of the model's own file, where its query holds what may be the present time
     from_production: Sequence[str] = ()  # the inputs that a sandbox reads there
     has_found_columns: bool = False  # the database has told its columns, which may change with no edit
@@ -108,6 +108,8 @@ def _query(run: ModelRun) -> str | None:
 
 
 def _content(model: Model) -> str | None:
+    if model.mirror:
+        return digest(model.upstream[0].name, *model.foreign_connections)
     if model.batching or not model.repeatable:
         return None  # there a file that gains rows is the normal course
     if file := _seed_file(model):
