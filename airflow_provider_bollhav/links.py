@@ -22,14 +22,30 @@ def _base_path() -> str:
 
 
 class ModelLink(BaseOperatorLink):
-    """Opens the page at an operator's `model`, or at what its `tags` select, in the sandbox of its `schema_suffix`."""
+    """Opens the page at an operator's `model`, or at what its `tags` select, in the sandbox of its run.
+
+    From a task with no state it opens what the task's own databases hold, as state may be about others.
+    """
 
     @property
     def name(self) -> str:
         return "Lineage and state"
 
     def get_link(self, operator: BaseOperator, *, ti_key: "TaskInstanceKey") -> str:
-        fields = {"env": "schema_suffix", "model": "model", "tags": "tags"}
-        view = {key: value for key, field in fields.items() if (value := getattr(operator, field, None))}
+        # What the task planned has the form's answers and the suffix's appendix. It has no plan if it failed early.
+        asked = getattr(operator, "planned", None) or operator
+        view = {
+            "env": getattr(asked, "schema_suffix", None),
+            "target": None if getattr(operator, "state_conn_id", None) else _targets(operator),
+            "model": getattr(operator, "model", None),
+            "tags": getattr(asked, "tags", None),
+        }
+        query = urlencode({key: value for key, value in view.items() if value})
         # Airflow hands what follows a plugin's route to its frame.
-        return f"{_base_path()}/plugin/{ROUTE}{page_path()}?{urlencode(view)}"
+        return f"{_base_path()}/plugin/{ROUTE}{page_path()}?{query}"
+
+
+def _targets(operator: BaseOperator) -> str:
+    """Returns the connections that a task's tables may be in."""
+    conn_ids = [getattr(operator, "target_conn_id", None), *(getattr(operator, "conn_ids", None) or {}).values()]
+    return ",".join(dict.fromkeys(filter(None, conn_ids)))

@@ -10,7 +10,8 @@ from functools import partial
 import uvicorn
 from playwright.sync_api import Browser, sync_playwright
 
-from bollhav.engine.connections import STATE_DSN, connect
+from bollhav.definition.target import TARGET_DSN
+from bollhav.engine.connections import connect
 from bollhav.gui.standalone import standalone_app
 from harness.postgres import free_port
 
@@ -29,10 +30,10 @@ def chromium() -> Iterator[Browser]:
 
 
 @contextmanager
-def served_page(dsn: str) -> Iterator[str]:
-    """Yields the page's URL."""
+def served_page(dsn: str, variable: str = TARGET_DSN, **other_dsns: str) -> Iterator[str]:
+    """Yields the URL of the page that `bollhav gui` serves when `variable` is `dsn`, and the others are set too."""
     host, port = "127.0.0.1", free_port()
-    app = standalone_app(partial(connect, dsn), STATE_DSN, host)
+    app = standalone_app({name: partial(connect, it) for name, it in {variable: dsn, **other_dsns}.items()}, host)
     server = uvicorn.Server(uvicorn.Config(app, host, port, log_config=None))
     thread = threading.Thread(target=server.run)
     thread.start()

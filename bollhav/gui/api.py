@@ -1,102 +1,107 @@
-"""The JSON that the page draws. Every route only reads."""
+"""The routes of the JSON that the page draws. Every route only reads."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
-from typing import Annotated, Any
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import date, timedelta
+from typing import Annotated
 
 import psycopg
-from fastapi import APIRouter, HTTPException, Query
+from fastapi import APIRouter, Depends, HTTPException, Query
 from fastapi.responses import JSONResponse
-from pydantic import AwareDatetime
 
-from bollhav.definition.target import with_suffix
-from bollhav.engine.connections import Connections, Opener
 from bollhav.errors import BollhavError, DefinitionError
-from bollhav.intervals import TZInterval
+from bollhav.gui import documents
+from bollhav.gui.databases import Databases
+from bollhav.intervals import ALL_TIME, TZInterval
 from bollhav.masking import printable
+from bollhav.planning.options import check_suffix, read_bound
 from bollhav.planning.selection import select
 from bollhav.state import readers
-from bollhav.state.store import SCHEMA, StateStore
-
-_OUTDATED_SECONDS = 3  # every open tab asks, and inside Airflow the API server pays
+from bollhav.state.library import Entry
 
 Text = Annotated[str, Query(pattern="^[^\x00]*$")]
 
 
-def api_router(connect: Opener, store_name: str) -> APIRouter:
+def api_router(databases: Databases, may_read_tracebacks: Callable[..., bool]) -> APIRouter:
+    """Returns the routes. Each takes `env`, a sandbox's suffix, and `target`, connections to read with no state."""
     router = APIRouter()
 
     @contextmanager
-    def reading(env: str = "") -> Iterator[StateStore]:
-        with Connections({store_name: connect}) as connections:
-            with _answering(503, BollhavError):
-                conn = connections.get(store_name).conn
-            with _answering(503, BollhavError, psycopg.Error), _answering(400, DefinitionError):
-                if env and env not in (it.suffix for it in readers.environments(conn)):
-                    raise HTTPException(404, f"there is no environment {with_suffix(SCHEMA, env)} at {store_name}")
-                yield StateStore(conn, env or None)
+    def reading(env: str, target: str) -> Iterator[tuple[readers.Picture, list[str]]]:
+        if env:
+            with _answering(400, DefinitionError):
+                check_suffix(env)
+        with _answering(503, BollhavError, psycopg.Error), databases.picture(env or None, _names(target)) as found:
+            picture, unreachable = found
+            if env and not picture.entries:
+                raise HTTPException(404, "; ".join([f"no model has run in a sandbox {env!r}", *unreachable]))
+            yield found
 
-    @router.get("/environments")
-    def environments() -> JSONResponse:
-        with reading() as store:
-            return _json(readers.environments(store.backend.conn))
+    @router.get("/sandboxes")
+    def sandboxes(target: Text = "") -> JSONResponse:
+        with _answering(503, BollhavError, psycopg.Error):
+            return _json(databases.sandboxes(_names(target)))
 
-    @router.get("/graph")
-    def graph(env: Text = "") -> JSONResponse:
-        with reading(env) as store:
-            return _json(readers.lineage(store))
+    @router.get("/picture")
+    def whole(env: Text = "", target: Text = "") -> JSONResponse:
+        with reading(env, target) as (picture, unreachable):
+            lineage, statuses = readers.lineage(None, picture.entries), documents.statuses(picture, picture.entries)
+            return _json({"lineage": lineage, "statuses": statuses, "unreachable": unreachable})
 
     @router.get("/status")
-    def status(env: Text = "") -> JSONResponse:
-        with reading(env) as store:
-            picture = readers.Picture(store, [store.backend])
-            statuses = picture.statuses(picture.entries)
-            healths = readers.health(picture, picture.entries, statuses)
-            return _json([{**vars(it), "health": health} for it, health in zip(statuses, healths, strict=True)])
-
-    @router.get("/outdated")
-    def outdated(env: Text = "") -> JSONResponse:
-        with reading(env) as store:
-            return _json(readers.outdated_models(store, _OUTDATED_SECONDS))
+    def status(env: Text = "", target: Text = "") -> JSONResponse:
+        with reading(env, target) as (picture, _):
+            return _json(documents.statuses(picture, picture.entries))
 
     @router.get("/select")
-    def selection(tags: Text, env: Text = "") -> JSONResponse:
-        with reading(env) as store:
-            lineage = readers.lineage(store)
+    def selection(tags: Text, env: Text = "", target: Text = "") -> JSONResponse:
+        with reading(env, target) as (picture, _), _answering(400, DefinitionError):
+            lineage = readers.lineage(None, picture.entries)
             upstreams: dict[str, list[str]] = {}
             for edge in lineage.edges:
                 upstreams.setdefault(edge.downstream, []).append(edge.upstream)
-            tagged = {node.name: node.tags for node in lineage.nodes if node.managed}
+            tagged = {node.name: ["all", *node.tags] for node in lineage.nodes if node.managed}
             return _json(sorted(select(tags, tagged, upstreams).names))
 
     @router.get("/model")
     def model(
-        name: Text, env: Text = "", since: AwareDatetime | None = None, until: AwareDatetime | None = None
+        name: Text,
+        with_tracebacks: Annotated[bool, Depends(may_read_tracebacks)],
+        env: Text = "",
+        target: Text = "",
+        since: Text = "",
+        until: Text = "",
     ) -> JSONResponse:
-        """With `since` and `until`, the blockers and errors are those of that stretch."""
-        with reading(env) as store:
-            window = TZInterval(since, until) if since and until else None
-            return _json(_model(store, name, window))
+        """With `since` or `until`, the blockers, windows and errors are those of that span."""
+        with reading(env, target) as (picture, _):
+            with _answering(404, BollhavError):
+                entry = picture.entry(name)
+            with _answering(400, DefinitionError, OverflowError):
+                span = _asked_span(entry, since, until)
+            return _json(documents.details(picture, entry, span, with_tracebacks=with_tracebacks))
 
     return router
 
 
-def _model(store: StateStore, name: str, window: TZInterval | None) -> dict[str, Any]:
-    store.exists()  # a store that cannot be used is not a name that is unknown
-    with _answering(404, BollhavError):
-        entry = readers.registered(store, name)
-    # Another program may have recorded an error without masking the passwords in it.
-    errors = readers.errors(store, [entry.name], window=window, limit=20)
-    blockers = readers.blockers(store, entry.name, window)
-    return {
-        "status": readers.overview(store, [entry])[0],
-        "metadata": entry.description.metadata,
-        "timeline": readers.timeline(store, entry.name),
-        "outdated": readers.outdated_windows(store, entry.name),
-        "blockers": [replace(it, explanation=printable(it.explanation)) for it in blockers],
-        "errors": [replace(it, message=printable(it.message), traceback=printable(it.traceback)) for it in errors],
-    }
+def _asked_span(entry: Entry, since: str, until: str) -> TZInterval | None:
+    """Reads bounds in the model's zone, as the command line does. `since` alone means that day, or that window."""
+    if not (since or until):
+        return None
+    # The plus of an offset that is pasted into a URL arrives as a space.
+    since, until = (re.sub(r"(T[\d:.]+) ", r"\1+", bound) for bound in (since, until))
+    start = read_bound(since, entry.tz) if since else ALL_TIME.start
+    if until:
+        return TZInterval(start, read_bound(until, entry.tz))
+    with suppress(ValueError):
+        next_day = date.fromisoformat(since) + timedelta(days=1)
+        return TZInterval(start, read_bound(next_day.isoformat(), entry.tz))
+    instant = TZInterval(start, start + timedelta(seconds=1))
+    return entry.grid.widen(instant) if entry.grid else instant
+
+
+def _names(listed: str) -> list[str]:
+    return [name for name in listed.split(",") if name]
 
 
 def _json(value: object) -> JSONResponse:

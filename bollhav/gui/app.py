@@ -7,8 +7,8 @@ from typing import Any
 from fastapi import Depends, FastAPI, HTTPException, Request, Response
 from fastapi.responses import FileResponse
 
-from bollhav.engine.connections import Opener
 from bollhav.gui.api import api_router
+from bollhav.gui.databases import Databases
 
 _BUILT = Path(__file__).parent / "static"
 _HEADERS = {
@@ -20,10 +20,12 @@ _HEADERS = {
 }
 
 
-def create_app(connect: Opener, store_name: str, guard: Callable[..., Any]) -> FastAPI:
-    """`connect` opens the state store, which messages call `store_name`. `guard` is a dependency of every route."""
+def create_app(
+    databases: Databases, guard: Callable[..., Any], may_read_tracebacks: Callable[..., bool] = lambda: True
+) -> FastAPI:
+    """Returns the page. `guard` is a dependency of every route, and `may_read_tracebacks` is a dependency too."""
     app = FastAPI(dependencies=[Depends(guard)], openapi_url=None)
-    app.include_router(api_router(connect, store_name), prefix="/api")
+    app.include_router(api_router(databases, may_read_tracebacks), prefix="/api")
     files = {path.name: path for path in _BUILT.glob("*")}
 
     # A route, since a mounted StaticFiles would escape the guard.

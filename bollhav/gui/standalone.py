@@ -1,6 +1,6 @@
 """The page as a server of its own. It has no login."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -11,23 +11,20 @@ from bollhav.definition.target import TARGET_DSN
 from bollhav.engine.connections import STATE_DSN, Opener, openers_from_env
 from bollhav.errors import DefinitionError
 from bollhav.gui.app import create_app
-from bollhav.mssql.settings import is_dsn as is_mssql_dsn
-from bollhav.planning.options import environment
+from bollhav.gui.databases import Databases
 
 
 def serve(*, host: str = "127.0.0.1", port: int = 8765) -> None:
-    """Serves the state at STATE_DSN, else at TARGET_DSN, until interrupted."""
+    """Serves what `bollhav status` would read, from STATE_DSN and TARGET_DSN, until interrupted."""
     openers = openers_from_env()
-    variable = next((name for name in (STATE_DSN, TARGET_DSN) if name in openers), None)
-    if variable is None or is_mssql_dsn(environment()[variable]):
-        raise DefinitionError(
-            "the page shows state, which needs Postgres; set STATE_DSN to the one that holds z_bollhav"
-        )
-    uvicorn.run(standalone_app(openers[variable], variable, host), host=host, port=port, access_log=False)
+    if STATE_DSN not in openers and TARGET_DSN not in openers:
+        raise DefinitionError("the page has no database to read; set STATE_DSN, TARGET_DSN or both")
+    uvicorn.run(standalone_app(openers, host), host=host, port=port, access_log=False)
 
 
-def standalone_app(connect: Opener, store_name: str, host: str) -> FastAPI:
-    return create_app(connect, store_name, guard=_addressed_to(host))
+def standalone_app(openers: Mapping[str, Opener], host: str) -> FastAPI:
+    targets = [TARGET_DSN] if TARGET_DSN in openers else []
+    return create_app(Databases(openers, targets, "TARGET_DSN is the only one that it has"), _addressed_to(host))
 
 
 def _addressed_to(host: str) -> Callable[[Request], None]:

@@ -25,8 +25,25 @@ def span_in_words(span: TZInterval, tz: tzinfo) -> str:
     start = _day(since) if _begins_a_day(span.start, tz) else _minute(since)
     if span.end == ALL_TIME.end:
         return f"all from {start} ({_zone(tz)})"
-    end = _end(span.end, tz)
+    end, until = _end(span.end, tz), span.end.astimezone(tz)
+    if since.utcoffset() != until.utcoffset() and since.date() == until.date():
+        # The clocks changed, so the same wall time may be both its start and its end.
+        return f"{_minute(since)} {since:%Z} up to {until:%H:%M %Z} ({_zone(tz)})"
+    if since.date() == until.date():
+        return f"{_minute(since)} up to {until:%H:%M} ({_zone(tz)})"
+    if end == f"through {_day(since)}" and not _begins_a_day(span.start, tz):
+        return f"{start} up to 24:00 ({_zone(tz)})"
     return f"{start} ({_zone(tz)})" if end == f"through {start}" else f"{start} {end} ({_zone(tz)})"
+
+
+def bounds_as_flags(span: TZInterval, tz: tzinfo) -> str:
+    """Returns the `--since` and `--until` that mean a span. Each has its offset, so it means the same in any zone."""
+    flags = []
+    for flag, bound in (("--since", span.start), ("--until", span.end)):
+        if bound not in (ALL_TIME.start, ALL_TIME.end):
+            precision = "auto" if bound.second or bound.microsecond else "minutes"
+            flags.append(f"{flag} {bound.astimezone(tz).isoformat(timespec=precision)}")
+    return " ".join(flags)
 
 
 def _end(until: datetime, tz: tzinfo) -> str:

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Banners from "./Banners.svelte";
   import Graph from "./graph/Graph.svelte";
   import Header from "./Header.svelte";
   import { library } from "./library.svelte";
@@ -8,33 +9,33 @@
   import { theme } from "./theme.svelte";
   import { openModel, view } from "./view.svelte";
 
+  let showsGraph = $state(false); // a narrow screen has room for only one of the list and the graph
+  let lastOpened = $state("");
+
   library.follow();
   $effect.pre(() => {
     document.documentElement.dataset.theme = theme.name;
     document.title = view.model ? `${view.model} · bollhav` : "bollhav";
+    if (view.model) lastOpened = library.opened;
   });
 </script>
 
 <svelte:window onkeydown={({ key }) => key === "Escape" && view.model && openModel("")} />
 
-<div class="page">
-  <Header />
+<div class={["page", { old: !library.picture.isLive }]}>
+  <Header bind:showsGraph />
   {#if library.nodes.size}
-    {#if library.problem}
-      <p class="banner" role="alert">
-        <strong>Not live: this is the last state that was read.</strong>
-        {library.problem.message}
-      </p>
-    {/if}
-    <main>
-      <div class="canvas"><Graph /></div>
+    <Banners />
+    <main class={{ graph: showsGraph && !view.model }}>
+      <!-- It comes before the graph, so that the keyboard reaches it first. -->
       <aside>
         {#if view.model}
           {#key view.model}<Panel />{/key}
         {:else}
-          <ModelList />
+          <ModelList cameFrom={lastOpened} />
         {/if}
       </aside>
+      <div class="canvas"><Graph /></div>
     </main>
   {:else}
     <Notice />
@@ -47,17 +48,17 @@
     flex-direction: column;
     height: 100dvh;
   }
-  .banner {
-    padding: 8px 16px;
-    background: color-mix(in srgb, var(--error) 14%, var(--surface));
-  }
   main {
     display: grid;
     flex: 1;
-    grid-template: minmax(0, 1fr) / minmax(0, 1fr) 410px;
+    grid-template: "canvas aside" minmax(0, 1fr) / minmax(0, 1fr) clamp(410px, 30vw, 560px);
     min-height: 0;
   }
+  .canvas {
+    grid-area: canvas;
+  }
   aside {
+    grid-area: aside;
     overflow: hidden auto;
     border-left: 1px solid var(--border);
     background: var(--surface);
@@ -65,10 +66,16 @@
   }
   @media (max-width: 820px) {
     main {
-      grid-template: minmax(0, 2fr) minmax(0, 3fr) / minmax(0, 1fr);
+      display: block;
     }
-    aside {
-      border-top: 1px solid var(--border);
+    aside,
+    .canvas {
+      height: 100%;
+      border: 0;
+    }
+    .graph aside,
+    main:not(.graph) .canvas {
+      display: none;
     }
   }
 </style>

@@ -1,15 +1,16 @@
 <script lang="ts">
-  import { LIGHTS } from "./api";
   import Icon from "./Icon.svelte";
   import { library } from "./library.svelte";
+  import { lookOf, LOOKS } from "./looks";
   import { theme } from "./theme.svelte";
   import { NO_MODEL, openModel, show, view } from "./view.svelte";
+  import { ago } from "./words";
 
+  let { showsGraph = $bindable() }: { showsGraph: boolean } = $props();
   let search: HTMLInputElement;
   const bare = $derived(view.detail === "lappland");
-  const suffixes = $derived(
-    new Set(["", ...(library.environments.value ?? []).map((it) => it.suffix ?? ""), view.env]),
-  );
+  const suffixes = $derived(new Set(["", ...(library.sandboxes.value ?? []), view.env]));
+  const looks = $derived([...library.statuses.values()].map(lookOf));
 
   function onSlash(event: KeyboardEvent) {
     if (event.key !== "/" || event.target === search) return;
@@ -20,7 +21,7 @@
 
 <svelte:window onkeydown={onSlash} />
 
-<header>
+<header class={{ brief: view.model }}>
   <h1><img src="icon.svg" alt="" width="22" height="22" />bollhav</h1>
   <select
     class="control"
@@ -29,9 +30,12 @@
     onchange={(event) => show({ env: event.currentTarget.value })}
   >
     {#each suffixes as suffix (suffix)}
-      <option value={suffix}>z_bollhav{suffix && `_${suffix}`}</option>
+      <option value={suffix}>{suffix ? `sandbox ${suffix}` : "production"}</option>
     {/each}
   </select>
+  {#if library.picture.value}
+    <small class="age" role="timer">read {ago(library.picture.askedAt)}</small>
+  {/if}
   <label class="control search">
     <Icon name="search" />
     <input
@@ -45,19 +49,23 @@
       onkeydown={({ key }) => key === "Enter" && library.matches.size === 1 && openModel([...library.matches][0])}
     />
   </label>
-  <nav aria-label="Filter by status">
-    {#each LIGHTS as light (light)}
-      {const models = $derived(library.overview.value?.filter((status) => status.light === light).length)}
-      <button
-        class={["control", light, { none: !models }]}
-        aria-pressed={view.status === light}
-        onclick={() => show({ status: view.status === light ? "" : light, ...NO_MODEL })}
-      >
-        <Icon name={light} /><strong>{models ?? "–"}</strong>
-        {light}
-      </button>
+  <nav aria-label="Filter by health">
+    {#each Object.entries(LOOKS) as [look, meaning] (look)}
+      {const models = $derived(looks.filter((it) => it === look).length)}
+      {#if models || view.status === look}
+        <button
+          class={["control", look]}
+          title={meaning}
+          aria-pressed={view.status === look}
+          onclick={() => show({ status: view.status === look ? "" : look, ...NO_MODEL })}
+        >
+          <Icon name={look} /><strong>{models}</strong>
+          {look}
+        </button>
+      {/if}
     {/each}
   </nav>
+  <button class="control graph" aria-pressed={showsGraph} onclick={() => (showsGraph = !showsGraph)}>Graph</button>
   <button
     class="control detail"
     title="lappland is bare, stockholm has every detail"
@@ -65,7 +73,7 @@
   >
     🎄 {bare ? "lappland" : "stockholm"}
   </button>
-  <button class="control" aria-label="Light or dark" title="Light or dark" onclick={() => theme.toggle()}>
+  <button class="control theme" aria-label="Light or dark" title="Light or dark" onclick={() => theme.toggle()}>
     <Icon name="theme" />
   </button>
 </header>
@@ -113,16 +121,39 @@
     padding: 0 8px;
     border-color: transparent;
   }
-  .none {
-    --tone: var(--line);
-    color: var(--muted);
-  }
-  .none :global(svg) {
-    --tone: var(--line);
-    animation: none;
+  .age {
+    min-width: 88px;
+    font-variant-numeric: tabular-nums;
+    white-space: nowrap;
   }
   .detail {
     min-width: 108px;
     justify-content: center;
+  }
+  .graph {
+    display: none;
+  }
+  @media (max-width: 820px) {
+    header {
+      padding: 8px 12px;
+    }
+    select {
+      max-width: 150px;
+    }
+    .age {
+      flex: 1 0 calc(100% - 270px);
+      text-align: right;
+    }
+    nav {
+      order: 1;
+      width: 100%;
+    }
+    .graph {
+      display: inline-flex;
+    }
+    .detail,
+    .brief :is(.search, nav, .graph, .theme) {
+      display: none;
+    }
   }
 </style>

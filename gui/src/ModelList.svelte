@@ -1,20 +1,14 @@
 <!-- The matches, with those in trouble first. -->
 <script lang="ts">
-  import { LIGHTS } from "./api";
   import { library } from "./library.svelte";
   import NodeRow from "./NodeRow.svelte";
   import { show, view } from "./view.svelte";
 
   const PAGE = 60;
+
+  const { cameFrom }: { cameFrom: string } = $props();
   let limit = $state(PAGE);
-
-  function place(name: string): number {
-    const status = library.statuses.get(name);
-    if (!status) return LIGHTS.length + Number(!library.nodes.get(name)?.managed);
-    return LIGHTS.indexOf(status.light) - (status.overdue || status.outdated ? 0.5 : 0);
-  }
-
-  const names = $derived([...library.matches].sort((one, other) => place(one) - place(other)));
+  const names = $derived(library.ranked);
   const filtered = $derived(view.q || view.status);
 </script>
 
@@ -29,7 +23,7 @@
     <p role="alert">{library.selection.problem.message}</p>
   {/if}
   <ul>
-    {#each names.slice(0, limit) as name (name)}<NodeRow {name} />{/each}
+    {#each names.slice(0, limit) as name (name)}<NodeRow {name} withCause takesFocus={name === cameFrom} />{/each}
   </ul>
   {#if names.length > limit}
     <button class="control" onclick={() => (limit += 5 * PAGE)}>Show more of the other {names.length - limit}</button>
@@ -42,7 +36,7 @@
   }
   p {
     padding: 4px 8px;
-    color: var(--error);
+    color: var(--failing);
   }
   .control {
     margin: 8px;

@@ -3,8 +3,8 @@
   import { library } from "./library.svelte";
   import { show, view } from "./view.svelte";
 
-  const problem = $derived(library.lineage.problem);
-  const others = $derived((library.environments.value ?? []).filter((it) => (it.suffix ?? "") !== view.env));
+  const { value, problem } = $derived(library.picture);
+  const others = $derived(["", ...(library.sandboxes.value ?? [])].filter((suffix) => suffix !== view.env));
 </script>
 
 <div class="notice" role="status">
@@ -12,21 +12,22 @@
     <h2>You are not allowed to see this</h2>
     <p>Log in to Airflow as a user who may read assets.</p>
   {:else if problem}
-    <h2>{problem.status === 404 ? "No such environment" : "The state store cannot be read"}</h2>
+    <h2>{problem.status === 404 ? "No such sandbox" : "The models cannot be read"}</h2>
     <pre>{problem.message}</pre>
     <p>This page keeps trying.</p>
-  {:else if library.lineage.value}
+  {:else if value}
     <h2>No models here yet</h2>
     <p>
-      A model shows up after its first run with <code>state=State()</code>. Start one with <code>bollhav run</code> or from
-      a DAG, against the database that this page reads.
+      A model shows up after its first run. Start one with <code>bollhav run</code> or from a DAG, against a database that
+      this page reads.
     </p>
+    {#each value.unreachable as why (why)}<pre>{why}</pre>{/each}
   {:else}
-    <p>Reading state…</p>
+    <p>Reading…</p>
   {/if}
-  {#if library.lineage.value || problem?.status === 404}
-    {#each others as { schema, suffix } (schema)}
-      <button class="control" onclick={() => show({ env: suffix ?? "" })}>Look in {schema}</button>
+  {#if value || problem?.status === 404}
+    {#each others as suffix (suffix)}
+      <button class="control" onclick={() => show({ env: suffix })}>Look in {suffix || "production"}</button>
     {/each}
   {/if}
 </div>
@@ -51,6 +52,5 @@
     border-radius: 8px;
     background: var(--surface);
     text-align: left;
-    white-space: pre-wrap;
   }
 </style>

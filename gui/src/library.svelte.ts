@@ -1,27 +1,26 @@
 /** The chosen environment's models, and which of them the view asks for. */
 
-import { query, type Details, type Environment, type Lineage, type Node, type Status } from "./api";
+import { query, type Details, type Lineage, type Node, type Picture } from "./api";
 import { edgeId, Links } from "./graph/links";
 import { Live } from "./live.svelte";
+import { lookOf, LOOKS, urgency } from "./looks";
 import { show, view } from "./view.svelte";
 
 const EXPRESSION = /[[\]()&|+]|^not:/;
+const SELDOM_MS = 60_000;
 
 class Library {
-  environments = new Live<Environment[]>();
-  lineage = new Live<Lineage>();
-  overview = new Live<Status[]>();
-  outdated = new Live<string[]>();
-  selection = new Live<string[]>();
+  sandboxes = new Live<string[]>(SELDOM_MS);
+  picture = new Live<Picture>();
+  selection = new Live<string[]>(SELDOM_MS);
   details = new Live<Details>();
 
-  nodes = $derived(new Map(this.lineage.value?.nodes.map((node) => [node.name, node])));
-  statuses = $derived.by(() => {
-    const outdated = new Set(this.outdated.value);
-    return new Map(this.overview.value?.map((it) => [it.name, { ...it, outdated: outdated.has(it.name) }]));
-  });
-  links = $derived(new Links(this.lineage.value?.edges ?? []));
-  problem = $derived(this.lineage.problem ?? this.overview.problem);
+  /** As text, so that the graph is laid out again only if it has changed. */
+  #lineage = $derived(JSON.stringify(this.picture.value?.lineage ?? { nodes: [], edges: [] }));
+  lineage: Lineage = $derived(JSON.parse(this.#lineage));
+  nodes = $derived(new Map(this.lineage.nodes.map((node) => [node.name, node])));
+  statuses = $derived(new Map(this.picture.value?.statuses.map((it) => [it.name, it])));
+  links = $derived(new Links(this.lineage.edges));
 
   /** The open model's full name, which a link may have shortened. */
   opened = $derived(this.nodes.has(view.model) ? view.model : (this.details.value?.status.name ?? view.model));
@@ -39,8 +38,20 @@ class Library {
     const found = EXPRESSION.test(text)
       ? (node: Node) => selected.has(node.name)
       : (node: Node) => node.name.toLowerCase().includes(text.toLowerCase()) || node.tags.includes(text);
-    const lit = (node: Node) => !view.status || this.statuses.get(node.name)?.light === view.status;
-    return new Set([...this.nodes.values()].filter((node) => found(node) && lit(node)).map((node) => node.name));
+    const hasLook = (node: Node) => {
+      const status = view.status ? this.statuses.get(node.name) : undefined;
+      return !view.status || (status && lookOf(status) === view.status);
+    };
+    return new Set([...this.nodes.values()].filter((node) => found(node) && hasLook(node)).map((node) => node.name));
+  });
+
+  /** The matches, with the most urgent first and the sources last. */
+  ranked = $derived.by(() => {
+    const place = (name: string) => {
+      const status = this.statuses.get(name);
+      return status ? urgency(status) : Object.keys(LOOKS).length;
+    };
+    return [...this.matches].sort((one, other) => place(one) - place(other));
   });
 
   /** What is drawn: the focus, else the matches with their neighbours. As text, so that it changes only if they do. */
@@ -53,22 +64,24 @@ class Library {
 
   /** Call it while the root component starts. */
   follow() {
-    $effect(() => this.environments.follow("api/environments"));
-    $effect(() => this.lineage.follow(`api/graph${query({ env: view.env })}`));
-    $effect(() => this.overview.follow(`api/status${query({ env: view.env })}`));
-    const lit = $derived(!!this.overview.value); // the slower question must not hold the lights up
-    $effect(() => this.outdated.follow(lit ? `api/outdated${query({ env: view.env })}` : null));
+    const where = () => ({ env: view.env, target: view.target });
+    $effect(() => this.picture.follow(`api/picture${query(where())}`));
+    // The picture comes first, as the two would slow each other down.
+    const hasAnswer = $derived(!!(this.picture.value ?? this.picture.problem));
+    $effect(() => this.sandboxes.follow(hasAnswer ? `api/sandboxes${query({ target: view.target })}` : null));
     $effect(() => {
       const tags = view.q.trim();
-      return this.selection.follow(EXPRESSION.test(tags) ? `api/select${query({ env: view.env, tags })}` : null, true);
+      return this.selection.follow(EXPRESSION.test(tags) ? `api/select${query({ ...where(), tags })}` : null, true);
     });
     this.#openLinked(new URLSearchParams(location.search).get("tags"));
+    const isSource = $derived(this.nodes.get(view.model)?.managed === false);
     let shown = "";
     $effect(() => {
-      const { env, model: name, since, until } = view;
-      const url = name && this.nodes.get(name)?.managed !== false && `api/model${query({ env, name, since, until })}`;
-      const same = shown === (shown = query({ env, name }));
-      return this.details.follow(url || null, same);
+      const model = { ...where(), name: view.model };
+      const isSame = shown === query(model);
+      shown = query(model);
+      const url = `api/model${query({ ...model, since: view.since, until: view.until })}`;
+      return this.details.follow(view.model && !isSource ? url : null, isSame);
     });
   }
 

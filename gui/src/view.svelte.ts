@@ -1,8 +1,8 @@
 /** What is being looked at. All of it is in the URL. */
 
-import { query } from "./api";
+import { query, type Bounds } from "./api";
 
-const NOTHING = { env: "", q: "", status: "", model: "", focus: "", since: "", until: "", detail: "" };
+const NOTHING = { env: "", target: "", q: "", status: "", model: "", focus: "", since: "", until: "", detail: "" };
 export type View = typeof NOTHING;
 
 // Airflow 3.3 hands its frame none of a link's query, so it is taken from the window around.
@@ -32,6 +32,7 @@ export function show(change: Partial<View>, how: "pushState" | "replaceState" = 
 
 export const NO_MODEL = { model: "", focus: "", since: "", until: "" };
 
-export function openModel(model: string) {
-  show({ ...NO_MODEL, model, focus: model && view.focus });
+/** Opens a model's panel, at one of its windows if that is given. */
+export function openModel(model: string, window?: Bounds | null) {
+  show({ model, focus: model && view.focus, since: window?.since ?? "", until: window?.until ?? "" });
 }

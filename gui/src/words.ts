@@ -1,6 +1,7 @@
-/** Values as people read them. Every instant is shown in UTC. */
+/** Values as people read them. Times come worded from the server, in their model's own zone. */
 
-import type { Node, Span, Status } from "./api";
+import type { Contact, Load, Node, Span, Status } from "./api";
+import { clock } from "./live.svelte";
 
 const SECONDS_IN = { d: 86400, h: 3600, min: 60, s: 1 };
 const SOURCES: Record<string, string> = {
@@ -11,27 +12,32 @@ const SOURCES: Record<string, string> = {
   unregistered: "not registered",
 };
 
-export function instant(iso: string): string {
-  return new Date(iso).toISOString().slice(0, 16).replace("T", " ").replace(" 00:00", "");
-}
-
-export function span({ since, until }: Span): string {
-  if (!since || !until) return "the whole table";
-  const [from, to] = [instant(since), instant(until)];
-  if (from.slice(0, 10) !== to.slice(0, 10)) return `${from} → ${to}`;
-  return `${from.slice(0, 10)} ${from.slice(11) || "00:00"} → ${to.slice(11)}`;
-}
-
 /** In the largest unit that it is a whole number of. */
 export function duration(seconds: number): string {
   const [unit, size] = Object.entries(SECONDS_IN).find(([, size]) => seconds % size === 0) ?? ["s", 1];
   return `${seconds / size} ${unit}`;
 }
 
-export function ago(iso: string): string {
-  const seconds = (Date.now() - Date.parse(iso)) / 1000;
+export function ago(moment: string | number): string {
+  const seconds = Math.max(0, (clock.now - new Date(moment).getTime()) / 1000);
   const [unit, size] = Object.entries(SECONDS_IN).find(([, size]) => seconds >= size) ?? ["s", 1];
-  return unit === "s" ? "just now" : `${Math.floor(seconds / size)} ${unit} ago`;
+  return `${Math.floor(seconds / size)} ${unit} ago`;
+}
+
+/** Like "1,200 rows in 3.5 s". It is empty where state does not know. */
+export function load({ rows, seconds }: Load): string {
+  if (rows === null || seconds === null) return "";
+  const took = seconds < 0.9995 ? `${Math.max(1, Math.round(seconds * 1000))} ms` : `${seconds.toFixed(1)} s`;
+  return `${count(rows, "row")} in ${took}`;
+}
+
+/** For a list whose heading names the zone. */
+export function withoutZone(span: Span, zone: string): string {
+  return span.words.replace(` (${zone})`, "");
+}
+
+export function contacts(people: Contact[]): string {
+  return people.map(({ name, email }) => [name, email].filter(Boolean).join(" ")).join(", ");
 }
 
 export function count(number: number, noun: string): string {
@@ -48,14 +54,16 @@ export function kind(node: Node): string {
   return node.managed ? node.kind : (SOURCES[node.kind] ?? "source");
 }
 
-export function summary(status: Status & { outdated: boolean }): string {
-  if (!status.has_table) return "no state table";
-  if (status.light === "applied") {
-    if (status.outdated) return "older than its inputs";
-    if (status.overdue) return "next run is due";
-    return status.loaded_until ? `until ${instant(status.loaded_until)}` : "applied";
-  }
-  const units = status[status.light === "stale" ? "blocked" : status.light];
-  if (status.light === "error") return count(units, "error");
-  return units ? `${units.toLocaleString("en")} ${status.light}` : "no windows yet";
+/** Like "1 failed, 2 blocked". */
+export function owed({ error, running, blocked, pending, unasked }: Status): string {
+  const numbers = Object.entries({ failed: error, running, blocked, pending, due: unasked });
+  return numbers.flatMap(([word, number]) => (number ? [`${number.toLocaleString("en")} ${word}`] : [])).join(", ");
+}
+
+/** A few words for a card or a row. */
+export function summary(status: Status): string {
+  const { condition, root, rebuilding } = status.health;
+  if (condition !== "healthy") return root === status.name ? condition : `${condition}, held up`;
+  if (rebuilding) return `${rebuilding.toLocaleString("en")} to rebuild`;
+  return owed(status) || (status.light === "applied" ? "healthy" : "no windows yet");
 }

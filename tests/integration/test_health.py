@@ -7,10 +7,11 @@ import pytest
 
 from bollhav import api
 from bollhav.intervals import TZInterval
-from bollhav.intervals.wording import end_in_words, span_in_words
+from bollhav.intervals.wording import bounds_as_flags, end_in_words, span_in_words
 from bollhav.model import Check, Contact, Curfew, NotReady, People, Source, State, StateMode, WriteMode
 from bollhav.postgres import PostgresColumn, PostgresType
 from bollhav.state import readers
+from bollhav.state.store import StateStore
 from tests import kit
 from tests.kit import COLUMNS, failing_on, on, one_row
 
@@ -239,3 +240,33 @@ def test_spans_are_worded_with_a_last_day_that_is_included():
     assert (
         span_in_words(TZInterval(first, third), stockholm) == "Fri 1 Jan 2027 through Sat 2 Jan 2027 (Europe/Stockholm)"
     )
+
+
+@pytest.mark.parametrize(
+    ("since", "words"),
+    [
+        ("2026-10-24T12:00+02:00", "Sat 24 Oct 2026 12:00 up to 13:00"),
+        ("2026-10-24T00:00+02:00", "Sat 24 Oct 2026 00:00 up to 01:00"),
+        ("2026-10-24T23:00+02:00", "Sat 24 Oct 2026 23:00 up to 24:00"),
+        ("2026-10-25T02:00+02:00", "Sun 25 Oct 2026 02:00 CEST up to 02:00 CET"),
+    ],
+)
+def test_an_hour_is_worded_and_given_as_flags_in_its_zone(since, words):
+    stockholm, start = ZoneInfo("Europe/Stockholm"), datetime.fromisoformat(since)
+    hour = TZInterval(start, start + timedelta(hours=1))
+    assert span_in_words(hour, stockholm) == f"{words} (Europe/Stockholm)"
+    _, given_since, _, given_until = bounds_as_flags(hour, stockholm).split()
+    assert (given_since, datetime.fromisoformat(given_until)) == (since, hour.end)
+
+
+def test_late_models_cost_no_statements_of_their_own(dw, conn, monkeypatch):
+    def statements_with(readers_of_raw):
+        marts = [model(f"m{number}", upstream=[on("raw")]) for number in range(readers_of_raw)]
+        dw.run(model("raw", read=failing_on(ago(4))), *marts, now=NOW)
+        picture, sent = readers.Picture(StateStore(conn)), []
+        send = picture.store.backend.bound
+        monkeypatch.setattr(picture.store.backend, "bound", lambda *given: sent.append(given) or send(*given))
+        assert [it.condition for it in readers.health(picture)] == [*["late"] * readers_of_raw, "failing"]
+        return len(sent)
+
+    assert statements_with(1) == statements_with(4)

@@ -142,7 +142,8 @@ def test_the_readers_read_a_schema_that_only_they_wrote(conn, run):
     assert [it.cause for it in readers.blockers(store, "down")] == ["waiting", "ready"]
     assert [(it.status.value, it.units) for it in readers.timeline(store, "up")] == [("applied", 2), ("pending", 6)]
     assert [it.contract.value for it in readers.lineage(store).edges] == ["encapsulate"]
-    assert readers.outdated_models(store) == readers.errors(store) == []
+    assert [it.outdated for it in readers.health(readers.Picture(store))] == [0, 0]
+    assert readers.errors(store) == []
 
 
 def test_the_sensor_judges_their_state_with_no_right_to_write(dsn, run):

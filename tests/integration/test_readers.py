@@ -32,6 +32,11 @@ def statuses(store, now=None):
     return {it.name.removeprefix("dw.s."): it for it in readers.overview(store, now=now or day(3))}
 
 
+def outdated(store):
+    picture = readers.Picture(store)
+    return {entry.name: list(spans) for entry in picture.entries if (spans := picture.outdated(entry))}
+
+
 def chain(store, name, now=None, **keywords):
     found = readers.blockers(store, name, now=now or day(3), **keywords)
     return [(it.depth, it.model.removeprefix("dw.s."), it.cause) for it in found]
@@ -147,11 +152,9 @@ def test_a_unit_in_flight_is_told_from_one_whose_worker_died(dw, store):
 def test_what_was_built_before_a_reload_is_outdated(dw, store):
     raw, clean = model("raw", target=UPSERT), model("clean", upstream=[on("raw")])
     dw.load(raw, clean)
-    assert readers.outdated_models(store) == []
+    assert outdated(store) == {}
     dw.load(raw, backfill=True, since=day(1), until=day(3), state_mode=StateMode.BULLDOZER)
-    assert readers.outdated_models(store) == ["dw.s.clean"]
-    assert readers.outdated_models(store, seconds=0) == []
-    assert readers.outdated_windows(store, "clean") == [TZInterval(day(1), day(3))]
+    assert outdated(store) == {"dw.s.clean": [TZInterval(day(1), day(3))]}
 
 
 def test_a_sandbox_does_not_wait_for_an_upstream_that_it_reads_from_production(dw, conn):
@@ -169,6 +172,22 @@ def test_errors_are_filtered(dw, broken, store):
     assert readers.errors(store, ["dw.s.raw"], window=TZInterval(day(2), day(3))) == []
 
 
+def test_the_users_frame_is_the_innermost_that_is_in_no_library(dw, store):
+    def read(run, interval):
+        return json.loads("{")
+
+    dw.run(model(chunk=None, read=read))
+    place, code, *_ = readers.users_frame(readers.errors(store)[0].traceback).splitlines()
+    assert (place.startswith(f'File "{__file__}"'), code.strip()) == (True, 'return json.loads("{")')
+    assert readers.users_frame("ValueError: no frames") == ""
+
+
+def test_more_windows_than_a_run_would_cut_do_not_hide_the_other_models(dw, store, monkeypatch):
+    dw.load(model("fine"), model("many", "@hourly"), now=day(1))
+    monkeypatch.setattr("bollhav.intervals.grid.MAX_WINDOWS", 100)
+    assert {name: it.unasked > 100 for name, it in statuses(store, day(9)).items()} == {"fine": False, "many": True}
+
+
 def test_an_unknown_name_gets_a_suggestion(broken, store):
     with pytest.raises(StateError, match=r"no model 'marts'.*did you mean 'mart'"):
         readers.timeline(store, "marts")
@@ -177,7 +196,7 @@ def test_an_unknown_name_gets_a_suggestion(broken, store):
 def test_a_table_that_is_gone(dw, broken, store):
     dw.state_sql(f"DROP TABLE {dw.state_table('raw')}")
     assert (statuses(store)["raw"].light, statuses(store)["raw"].has_table) == ("pending", False)
-    assert readers.timeline(store, "raw") == readers.outdated_models(store) == []
+    assert (readers.timeline(store, "raw"), outdated(store)) == ([], {})
     assert chain(store, "clean") == [(0, "clean", "waiting"), (1, "raw", "no_state")]
 
 
@@ -191,6 +210,6 @@ def test_another_programs_schema_through_a_role_that_may_only_read(dw, broken, d
         assert {it.light for it in statuses(store).values()} == {"error", "blocked"}
         assert statuses(store)["raw"].loaded_until == day(1)
         assert chain(store, "mart")[-1] == (2, "raw", "failed")
-        assert readers.outdated_models(store) == []
+        assert outdated(store) == {}
         everything = [readers.lineage(store), readers.timeline(store, "raw"), readers.blockers(store, "mart")]
         assert "2024-01-02T00:00:00+00:00" in json.dumps(readers.plain([*everything, readers.errors(store)]))

@@ -6,11 +6,11 @@ Each reader takes a `StateStore`, or a `Picture` that adds the targets to one, a
 
 from bollhav.state.readers.blockers import Blocker, blockers
 from bollhav.state.readers.catalog import Environment, environments, registered
-from bollhav.state.readers.failures import RecordedError, errors
+from bollhav.state.readers.failures import RecordedError, errors, users_frame
 from bollhav.state.readers.findings import Cause
 from bollhav.state.readers.health import Condition, Health, health
+from bollhav.state.readers.holdings import sandboxes_in
 from bollhav.state.readers.lineage import Edge, Lineage, Node, lineage
-from bollhav.state.readers.outdated import outdated_models, outdated_windows
 from bollhav.state.readers.overview import Light, ModelStatus, overview
 from bollhav.state.readers.picture import Picture
 from bollhav.state.readers.plain import plain
@@ -36,11 +36,11 @@ __all__ = [
     "errors",
     "health",
     "lineage",
-    "outdated_models",
-    "outdated_windows",
     "overview",
     "plain",
     "registered",
+    "sandboxes_in",
     "timeline",
+    "users_frame",
     "windows",
 ]

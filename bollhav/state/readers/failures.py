@@ -1,14 +1,24 @@
 """The history of errors."""
 
+import pkgutil
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from textwrap import dedent
 
+import bollhav
 from bollhav.intervals import TZInterval
 from bollhav.masking import printable
 from bollhav.state.readers.catalog import SQL, ReadingStore
 from bollhav.state.store import StateStore
 from bollhav.state.table import StateTable
+
+_FRAME = re.compile(r'^ +File "(.+)", line \d+.*(?:\n {4}.*)*', re.MULTILINE)
+_OUR_MODULES = "|".join(module.name for module in pkgutil.iter_modules(bollhav.__path__))
+_LIBRARY_PATH = re.compile(
+    rf"^<|/(site|dist)-packages/|/lib/python3[\d.]*/|/airflow_provider_bollhav/|/bollhav/({_OUR_MODULES})[/.]"
+)
 
 
 @dataclass(frozen=True)
@@ -48,6 +58,12 @@ def errors(
         replace(it, message=printable(it.message), traceback=printable(it.traceback), is_mended=it.id not in open_ids)
         for it in found
     ]
+
+
+def users_frame(traceback: str) -> str:
+    """Returns the innermost frame of a traceback that is in no library, with its code. It is "" if there is none."""
+    frames = [frame[0] for frame in _FRAME.finditer(traceback) if not _LIBRARY_PATH.search(frame[1].replace("\\", "/"))]
+    return dedent(frames[-1]) if frames else ""
 
 
 def _unmended(store: ReadingStore, model: str, errors: Sequence[RecordedError]) -> list[int]:

@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
+from typing import NamedTuple
 
 from bollhav.definition.sources import UpstreamContract
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
 from bollhav.planning.gates import NOT_READY, Unmet
 from bollhav.planning.owed import Status
-from bollhav.planning.reads import Extent, Read, needed
+from bollhav.planning.reads import EXISTS, Extent, Read, needed, reads_of
 from bollhav.state.claims import window_lock
 from bollhav.state.gatekeeper import Gatekeeper
-from bollhav.state.library import Entry
+from bollhav.state.library import Entry, node_in
 from bollhav.state.readers import due
 from bollhav.state.readers.catalog import SQL, ReadingStore
 from bollhav.state.readers.holdings import Holding
-from bollhav.state.readers.overview import filled_by
+from bollhav.state.readers.overview import ModelStatus, ask_each, filled_by
 from bollhav.state.table import StateTable
 
 MOST_TELLING_FIRST = (Status.ERROR, Status.BLOCKED, Status.RUNNING, Status.PENDING)
@@ -48,6 +49,19 @@ class Finding:
     shut: tuple[Unmet, ...] = ()
 
 
+class _OpenRow(NamedTuple):
+    since: datetime | None
+    until: datetime | None
+    reason: str | None
+    lock_key: int | None
+    owed_since: datetime | None
+    asked_at: datetime | None  # since when a run could have loaded it
+
+    @property
+    def window(self) -> TZInterval:
+        return TZInterval(self.since, self.until) if self.since and self.until else ALL_TIME
+
+
 class Inquiry:
     """Looks into state, and into the ledgers of the models that keep none."""
 
@@ -56,11 +70,32 @@ class Inquiry:
     ) -> None:
         self._store, self._now, self._holdings = store, now, holdings or {}
         self._behind: dict[tuple[Unmet, TZInterval], tuple[str, Finding]] = {}
+        self._longest_owed: dict[str, dict[Status, _OpenRow]] = {}  # over all time, of the models that were read ahead
+        self._findings: dict[tuple[str, Status, TZInterval], Finding] = {}
+        self._filled: dict[str, Spans] = {}
 
     @property
     def store(self) -> ReadingStore:
         assert self._store, "only a model with a state table leads here"
         return self._store
+
+    def read_ahead(self, models: Iterable[tuple[Entry, ModelStatus]]) -> None:
+        """Reads the longest owed windows of many models in a few statements. Most chains then need no others."""
+        tables: dict[int, StateTable] = {}
+        for entry, status in models:
+            if entry.table and entry.name not in self._longest_owed:
+                self._longest_owed[entry.name] = {}
+                has_open_rows = status.error or status.blocked or status.running or status.pending
+                if has_open_rows and (table := StateTable.of(self.store, entry)):
+                    tables[len(tables)] = table
+        for number, kind, *row in ask_each(self.store, "longest_owed_of_each_status", tables) if tables else ():
+            self._longest_owed[tables[number].name][Status(kind)] = _OpenRow(*row)
+
+    def filled(self, entry: Entry) -> Spans:
+        """Returns the time for which the model has rows in state."""
+        if entry.name not in self._filled:
+            self._filled[entry.name] = filled_by(entry, StateTable.of(self.store, entry) if entry.table else None)
+        return self._filled[entry.name]
 
     def failure_in_set_up(self, entry: Entry) -> Finding | None:
         last = self._store.last_runs.get(entry.name) if self._store else None
@@ -70,33 +105,46 @@ class Inquiry:
 
     def owed(self, entry: Entry, span: TZInterval | None) -> Finding | None:
         """Returns the most telling thing that the model lacks in `span`, by default in all that is due."""
-        table = StateTable.of(self.store, entry) if entry.table else None
         if failure := self.failure_in_set_up(entry):
             return failure
-        if table is None:
+        if entry.table is None:
             return self._with_no_state(entry, span)
         for status in MOST_TELLING_FIRST:
             if found := self.longest_owed(entry, status, span):
                 return found
-        filled = filled_by(entry, table)
+        filled = self.filled(entry)
         if filled.hull is None:
             return Finding(span, Cause.NOT_RUN, "has not run any window yet")
         return self.unasked(entry, filled, span)
 
     def longest_owed(self, entry: Entry, status: Status, span: TZInterval | None = None) -> Finding | None:
         """Returns what is the matter with the window of this status that has been owed the longest."""
-        table, span = StateTable.of(self.store, entry), span or ALL_TIME
-        sql = table.filled_in(SQL["longest_owed"]) if table else None
-        rows = self.store.backend.bound(sql, span.start, span.end, status.value) if sql else []
-        if not (rows and table):
+        row = self._longest_owed_row(entry, status, span or ALL_TIME)
+        if row is None:
             return None
-        [(since, until, reason, lock_key, owed_since, asked_at)] = rows
-        window = TZInterval(since, until) if since else ALL_TIME
+        key = (entry.name, status, row.window)
+        if key not in self._findings:
+            self._findings[key] = self._about(entry, status, row)
+        return self._findings[key]
+
+    def _longest_owed_row(self, entry: Entry, status: Status, span: TZInterval) -> _OpenRow | None:
+        if entry.name in self._longest_owed:
+            row = self._longest_owed[entry.name].get(status)
+            if row is None or (row.window.start < span.end and span.start < row.window.end):
+                return row
+        table = StateTable.of(self.store, entry)
+        if table is None:
+            return None
+        rows = self.store.backend.bound(table.filled_in(SQL["longest_owed"]), span.start, span.end, status.value)
+        return _OpenRow(*rows[0]) if rows else None
+
+    def _about(self, entry: Entry, status: Status, row: _OpenRow) -> Finding:
+        window, (_, until, reason, lock_key, owed_since, asked_at) = row.window, row
         if owed_since == until:
             owed_since = until and until + entry.settle
         if status is Status.ERROR:
             return self._failed(entry, window, asked_at)
-        if status is Status.RUNNING:
+        if status is Status.RUNNING and (table := StateTable.of(self.store, entry)):
             # Another program's locks have other keys.
             key = window_lock(table, window) if lock_key is None else lock_key
             if entry.ours and not self.store.backend.bound(SQL["lock_is_held"], key)[0][0]:
@@ -154,22 +202,28 @@ class Inquiry:
 
     def _read_by(self, read: Read, entry: Entry, window: TZInterval) -> TZInterval | None:
         holding = self._holdings.get(entry.name)
-        hull = filled_by(entry, StateTable.of(self.store, entry)).hull or (holding.landed.hull if holding else None)
+        hull = self.filled(entry).hull or (holding.landed.hull if holding else None)
         first, last = (hull.start, hull.end) if hull else (None, None)
         horizon = (entry.progress.horizon if entry.ours else None) or last
         return needed(read, window, Extent(entry.windowed, entry.begin or first, horizon))
 
     def _shut_gates(self, entry: Entry, window: TZInterval) -> tuple[Unmet, ...]:
-        def is_shut(unmet: Unmet) -> bool:
-            """Asks the ledger of an input that keeps no state, as the keeper finds nothing of it applied."""
-            source = self.store.find(unmet.read.upstream)
-            if source is None or source.table or source.name not in self._holdings:
-                return True
-            span = self._read_by(unmet.read, source, window)
-            return span is not None and not self._holdings[source.name].current.covers(span)
+        find, in_sandbox = self.store.find, self.store.suffix is not None
+        reads = reads_of(entry.node, lambda name: node_in(find(name)), in_sandbox=in_sandbox)
+        reads.sort(key=lambda read: read.on_itself)
+        return tuple(unmet for read in reads if (unmet := self._shut_gate(read, find(read.upstream), window)))
 
-        shut = Gatekeeper.of(self.store, entry.node).unmet([window], self._now).get(window, ())
-        return tuple(filter(is_shut, shut))
+    def _shut_gate(self, read: Read, source: Entry | None, window: TZInterval) -> Unmet | None:
+        if source and read.contract is not EXISTS and (known := self._longest_owed.get(source.name)):
+            span = self._read_by(read, source, window)
+            if span and span != ALL_TIME and any(Spans([span]) & Spans([row.window]) for row in known.values()):
+                return Unmet(read)  # it reads a window that is known to be owed, so the keeper need not be asked
+        shut = Gatekeeper([(read, self.store, source)]).unmet([window], self._now).get(window)
+        if shut and source and source.table is None and (holding := self._holdings.get(source.name)):
+            # The keeper finds nothing applied of an input that keeps no state, so its ledger decides.
+            span = self._read_by(read, source, window)
+            return shut[0] if span and not holding.current.covers(span) else None
+        return shut[0] if shut else None
 
     def _inputs_out_of_sight(self, reason: str) -> str:
         named = reason.split("upstream '")[1:]

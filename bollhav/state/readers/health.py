@@ -15,9 +15,8 @@ from bollhav.planning.owed import Status
 from bollhav.state.library import Entry
 from bollhav.state.readers import due
 from bollhav.state.readers.blockers import Blocker, chain_from, path_to
-from bollhav.state.readers.catalog import SQL
 from bollhav.state.readers.findings import MOST_TELLING_FIRST, Cause, Finding
-from bollhav.state.readers.overview import ModelStatus, count_windows, filled_by
+from bollhav.state.readers.overview import ModelStatus, count_windows
 from bollhav.state.readers.picture import Picture
 from bollhav.state.table import StateTable
 from bollhav.writing.ledger import Kind
@@ -63,6 +62,7 @@ def health(
     """Returns the health of these models, by default of all. Pass their `statuses` where those are at hand."""
     entries = picture.entries if entries is None else entries
     statuses = picture.statuses(entries) if statuses is None else statuses
+    picture.inquiry.read_ahead(zip(entries, statuses, strict=True))
     return [_Examination(picture, *pair).health() for pair in zip(entries, statuses, strict=True)]
 
 
@@ -124,9 +124,7 @@ class _Examination:
                 if found and found.window and (is_reset or not held.covers(found.window)):
                     yield found
         if status.unasked and entry.windowed:
-            store = self._picture.store
-            filled = filled_by(entry, StateTable.of(store, entry)) if store else Spans()
-            if found := inquiry.unasked(entry, filled | held):
+            if found := inquiry.unasked(entry, inquiry.filled(entry) | held):
                 yield found
         elif status.unasked and status.last_applied:
             tick = due.refresh_due_since(entry, status.last_applied, self._now)
@@ -147,8 +145,7 @@ class _Examination:
         table = StateTable.of(store, entry) if store else None
         if root.cause not in _IN_THE_QUEUE or table is None:
             return False
-        sql = table.filled_in(SQL["has_landed_overdue_window"])
-        return bool(table.store.backend.bound(sql, self._now - allowance, allowance)[0][0])
+        return self._picture.has_landed_overdue_window(table, allowance)
 
     def _never_run(self) -> Health | None:
         if self._entry.table or self._holding:
@@ -205,9 +202,7 @@ class _Examination:
     def _told(self, condition: Condition, since: datetime | None, root: Blocker, path: Sequence[str]) -> Health:
         entry = self._entry
         tz = self._picture.library.entries.get(root.model, entry).tz
-        where = (
-            f", for {span_in_words(root.window, tz)}," if root.window not in (None, ALL_TIME) and root.window else ""
-        )
+        where = f", for {span_in_words(root.window, tz)}," if root.window and root.window != ALL_TIME else ""
         cause = f"{root.model}{where} {' '.join(printable(root.explanation).split())[:_LONGEST_CAUSE]}"
         when = f" since {moment_in_words(since, entry.tz)}" if since else ""
         summary = f"{entry.name} is {condition.value}{when}: {cause}"

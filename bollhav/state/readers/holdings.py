@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -12,7 +13,7 @@ from bollhav.planning.reads import EXISTS, Read, reading
 from bollhav.state.library import Entry
 from bollhav.writing.backend import Backend
 from bollhav.writing.ledger import Contents, Kind, changes_in_schema, ledger_key, ledgers_in_schema
-from bollhav.writing.records import all_records
+from bollhav.writing.records import RECORDS, all_records
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,10 @@ class Holding:
 
 
 def holdings(targets: Iterable[Backend], suffix: str | None) -> dict[str, Holding]:
-    """Returns the models of production or of one sandbox that these databases hold, by name."""
+    """Returns the models of production or of one sandbox that these databases hold, by name.
+
+    Where two hold a model of the same name, the later one counts.
+    """
     found = {}
     for backend in targets:
 
@@ -53,6 +57,13 @@ def holdings(targets: Iterable[Backend], suffix: str | None) -> dict[str, Holdin
             exists = backend.dialect.fold(table.name) in tables
             found[entry.name] = Holding(entry, backend, table, exists, contents, newest_change)
     return found
+
+
+def sandboxes_in(target: Backend) -> set[str]:
+    """Returns the suffixes of the sandboxes that a database holds."""
+    tables = [target.dialect.table(TableName(schema, RECORDS)) for schema in target.schemas_with(RECORDS)]
+    records = [record for table in tables for (record,) in target.rows(f"SELECT record FROM {table}")]
+    return {suffix for record in records if (suffix := json.loads(record)["suffix"])}
 
 
 def older_than_input(reader: Holding, read: Read, source: Holding) -> Spans:

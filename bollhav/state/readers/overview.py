@@ -5,9 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from bollhav.intervals import Spans
+from bollhav.errors import DefinitionError
+from bollhav.intervals import Grid, Spans, TZInterval
+from bollhav.intervals.grid import MAX_WINDOWS
 from bollhav.planning.owed import Status
 from bollhav.state.library import Entry
 from bollhav.state.readers import due
@@ -65,10 +68,10 @@ def overview(
     entries = ReadingStore.of(store).entries() if entries is None else without_lost_tables(store, entries)
     tables = {number: table for number, entry in enumerate(entries) if (table := StateTable.of(store, entry))}
     summaries: defaultdict[int, dict[Status, _Summary]] = defaultdict(dict)
-    for number, status, *summary in _ask_each(store, "summary", tables):
+    for number, status, *summary in ask_each(store, "summary", tables):
         summaries[number][Status(status)] = _Summary(*summary)
     blocked = {number: table for number, table in tables.items() if Status.BLOCKED in summaries[number]}
-    reasons: dict[int, str | None] = dict(_ask_each(store, "first_blocked_reason", blocked))
+    reasons: dict[int, str | None] = dict(ask_each(store, "first_blocked_reason", blocked))
     now = now or datetime.now(UTC)
     return [
         _status(entry, filled_by(entry, tables.get(number)), summaries[number], reasons.get(number), now)
@@ -85,12 +88,20 @@ def filled_by(entry: Entry, table: StateTable | None) -> Spans:
 
 def count_windows(entry: Entry, spans: Spans) -> int:
     """Returns the number of the model's windows in the spans. Where its grid is not known, each span is one."""
-    if entry.grid is None or not entry.windowed:
-        return len(spans)
-    return sum(len(entry.grid.bounds(span)) - 1 for span in spans)
+    grid = entry.grid if spans and entry.windowed else None
+    return sum(_windows_in(grid, span) for span in spans) if grid else len(spans)
 
 
-def _ask_each(store: StateStore, statement: str, tables: Mapping[int, StateTable]) -> Iterator[Any]:
+@lru_cache(maxsize=4096)  # models that stopped together lack the same span
+def _windows_in(grid: Grid, span: TZInterval) -> int:
+    try:
+        return len(grid.bounds(span)) - 1
+    except DefinitionError:  # too many to cut, which must not hide the status of every model
+        return MAX_WINDOWS
+
+
+def ask_each(store: StateStore, statement: str, tables: Mapping[int, StateTable]) -> Iterator[Any]:
+    """Yields the rows of a statement on each table. Each row begins with the number of its table."""
     parts = [table.filled_in(SQL[statement], number=number) for number, table in tables.items()]
     for first in range(0, len(parts), _TABLES_PER_STATEMENT):
         yield from store.backend.rows(" UNION ALL ".join(parts[first : first + _TABLES_PER_STATEMENT]))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
 
 from bollhav.definition.names import NameIndex
@@ -15,13 +15,14 @@ from bollhav.state.last_runs import LastRun
 from bollhav.state.library import Entry, Library
 from bollhav.state.readers import due
 from bollhav.state.readers.blockers import Blocker, chain_from
-from bollhav.state.readers.catalog import ReadingStore
+from bollhav.state.readers.catalog import SQL, ReadingStore
 from bollhav.state.readers.findings import Inquiry
 from bollhav.state.readers.holdings import Holding, holdings, older_than_input
-from bollhav.state.readers.overview import Light, ModelStatus, count_windows, overview
+from bollhav.state.readers.overview import Light, ModelStatus, ask_each, count_windows, overview
 from bollhav.state.readers.timeline import Stretch, timeline
 from bollhav.state.restating import outdated
 from bollhav.state.store import StateStore
+from bollhav.state.table import StateTable
 from bollhav.writing.backend import Backend
 from bollhav.writing.ledger import Kind
 
@@ -37,11 +38,13 @@ class Picture:
         now: datetime | None = None,
     ) -> None:
         self.now = now or datetime.now(UTC)
-        self.holdings: dict[str, Holding] = holdings(targets, store.suffix if store else suffix)
+        self.suffix = store.suffix if store else suffix
+        self.holdings: dict[str, Holding] = holdings(targets, self.suffix)
         known_to_targets = [holding.entry for holding in self.holdings.values()]
         self.store = ReadingStore(store, known_to_targets) if store else None
         self.entries: Sequence[Entry] = self.store.entries() if self.store else sorted(known_to_targets, key=_name)
         self.inquiry = Inquiry(self.store, self.now, self.holdings)
+        self._is_working_off: dict[str, bool] = {}
 
     @cached_property
     def library(self) -> Library:
@@ -72,6 +75,20 @@ class Picture:
             return [_stretch(entry, span, status) for span, status in sorted(parts, key=lambda part: part[0])]
         return timeline(self.store, entry.name) if self.store else []
 
+    def unasked(self, entry: Entry) -> Spans:
+        """Returns the model's due time that no run has been asked for."""
+        if not entry.windowed or entry.is_view or not entry.is_readable:
+            return Spans()
+        holding = self.stateless(entry)
+        return due.missing(entry, holding.current | holding.landed if holding else self.inquiry.filled(entry), self.now)
+
+    def has_landed_overdue_window(self, table: StateTable, allowance: timedelta) -> bool:
+        """Returns whether a window that had been owed for longer than `allowance` has landed within as long."""
+        if table.name not in self._is_working_off:
+            sql = table.filled_in(SQL["has_landed_overdue_window"])
+            self._is_working_off[table.name] = table.store.backend.bound(sql, self.now - allowance, allowance)[0][0]
+        return self._is_working_off[table.name]
+
     def blockers(self, entry: Entry, window: TZInterval | None = None) -> list[Blocker]:
         return chain_from(self.inquiry, entry.name, self.inquiry.owed(entry, window))
 
@@ -80,26 +97,40 @@ class Picture:
         holding, follows = self.holdings.get(entry.name), entry.follow_upstream is not False
         if entry.is_view or entry.is_snapshot:
             return Spans()
-        if holding and follows:
-            reads = reads_of(entry.node, self.library.node, in_sandbox=bool(self.store and self.store.suffix))
-            if all(read.upstream in self.holdings for read in reads):
-                return Spans(
-                    it for read in reads for it in older_than_input(holding, read, self.holdings[read.upstream])
-                )
-        if self.store is None:
+        reads = reads_of(entry.node, self.library.node, in_sandbox=bool(self.suffix))
+        if holding and follows and all(read.upstream in self.holdings for read in reads):
+            return Spans(it for read in reads for it in older_than_input(holding, read, self.holdings[read.upstream]))
+        if self.store is None or not reads:
             return Spans()
         looked_at = self.last_run(entry).looked_at if follows and entry.ours else None
+        if entry.windowed and not any(self._was_reloaded(read.upstream, looked_at) for read in reads):
+            return Spans()
         return Spans(outdated(self.store, entry, self.library, looked_at))
+
+    def _was_reloaded(self, name: str, after: datetime | None) -> bool:
+        """Returns whether a window of the model may have been loaded again. It saves a statement for most edges."""
+        entry = self.library.entries.get(name)
+        if entry is None or not entry.ours:
+            return True
+        last = self._last_reloads.get(name)
+        return last is not None and (after is None or last > after)
+
+    @cached_property
+    def _last_reloads(self) -> dict[str, datetime | None]:
+        store = self.inquiry.store
+        inputs = {read.upstream for entry in self.entries for read in reads_of(entry.node, self.library.node)}
+        tables = [table for it in self.entries if it.ours and it.name in inputs and (table := StateTable.of(store, it))]
+        return {tables[number].name: at for number, at in ask_each(store, "last_reload", dict(enumerate(tables)))}
 
     def _status_by_ledger(self, entry: Entry) -> ModelStatus:
         if (holding := self.holdings.get(entry.name)) is None:
-            unasked = count_windows(entry, due.missing(entry, Spans(), self.now))
+            unasked = count_windows(entry, self.unasked(entry))
             return ModelStatus(entry.name, Light.PENDING, unasked=unasked, has_table=False)
         last = holding.ledger.newest(Kind.LANDED)
         owed_again = count_windows(entry, holding.landed - holding.current)
         unasked, loaded_until = int(not holding.landed), None
         if entry.windowed and not entry.is_view:
-            unasked = count_windows(entry, due.missing(entry, holding.current | holding.landed, self.now))
+            unasked = count_windows(entry, self.unasked(entry))
         if entry.windowed and (hull := holding.current.hull):
             begin = entry.begin or hull.start
             loaded_until = first_gap if (first_gap := holding.current.unbroken_from(begin)) > begin else None

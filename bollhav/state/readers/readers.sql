@@ -27,6 +27,17 @@ SELECT since, until, blocked_reason, {lock_key}, {owed_from}, greatest(until, {o
 FROM {table} WHERE status = $3 AND {overlapping} AND $1::timestamptz < $2::timestamptz
 ORDER BY 5, 2 LIMIT 1
 
+-- name: longest_owed_of_each_status
+-- One model's part of a UNION ALL: what `longest_owed` gives for each open status, over all time.
+(SELECT DISTINCT ON (status) {number}, status,
+        since, until, blocked_reason, {lock_key}, {owed_from}, greatest(until, {owed_since})
+ FROM {table} WHERE status IN ('pending', 'running', 'blocked', 'error') ORDER BY status, 7, 4)
+
+-- name: last_reload
+-- One model's part of a UNION ALL: when a window that may have been loaded before was last applied.
+(SELECT {number}, max(applied_at) FROM (SELECT status, applied_at FROM {table} WHERE {reload} OFFSET 0) AS reloads
+ WHERE status = 'applied')
+
 -- name: has_landed_overdue_window
 -- Whether a window that had been owed for longer than $2 was applied after $1.
 SELECT EXISTS (SELECT FROM {table} WHERE status = 'applied' AND applied_at > $1 AND {owed_from} < applied_at - $2::interval)

@@ -1,7 +1,6 @@
 <script lang="ts">
   import { EdgeLabel, type EdgeProps } from "@xyflow/svelte";
   import { library } from "../library.svelte";
-  import { view } from "../view.svelte";
   import { duration } from "../words";
   import type { Route } from "./layout";
 
@@ -13,7 +12,7 @@
 </script>
 
 <path d={path} class={{ aside, shut, ungated: !edge.contract }} marker-end="url(#arrowhead)" />
-{#if edge.contract && view.detail !== "lappland"}
+{#if edge.contract && label}
   <EdgeLabel x={label.x} y={label.y} transparent>
     <div class={["contract", { aside, shut }]}>
       {edge.contract}
@@ -37,7 +36,7 @@
     stroke: var(--line);
   }
   path.shut {
-    stroke: var(--blocked);
+    stroke: var(--waiting);
     stroke-width: 2.6;
   }
   .contract {
@@ -46,7 +45,7 @@
     border-radius: 9px;
     background: var(--surface);
     color: var(--muted);
-    font-size: 10.5px;
+    font-size: 12px;
     line-height: 14px;
     text-align: center;
     white-space: nowrap;
@@ -57,8 +56,8 @@
     color: var(--arrow);
   }
   .contract.shut {
-    border-color: var(--blocked);
-    color: var(--blocked);
+    border-color: var(--waiting);
+    color: var(--waiting);
     font-weight: 600;
   }
   .fresh {

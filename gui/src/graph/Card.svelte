@@ -2,13 +2,14 @@
   import { Handle, Position, type NodeProps } from "@xyflow/svelte";
   import Icon from "../Icon.svelte";
   import { library } from "../library.svelte";
+  import { lookOf } from "../looks";
   import { openModel, view } from "../view.svelte";
   import { kind, split, summary } from "../words";
 
   const { id }: NodeProps = $props();
   const node = $derived(library.nodes.get(id));
   const status = $derived(library.statuses.get(id));
-  const outdated = $derived(status?.light === "applied" && status.outdated);
+  const look = $derived(status && lookOf(status));
   const aside = $derived(library.related ? !library.related.has(id) : !library.matches.has(id));
 </script>
 
@@ -16,12 +17,12 @@
 {#if node}
   {const [qualifier, name] = $derived(split(node))}
   <button
-    class={["card", status?.light, { source: !node.managed, aside, open: library.opened === id }]}
+    class={["card", look, { source: !node.managed, aside, open: library.opened === id }]}
     title={id}
-    aria-label="{id}: {status?.light ?? kind(node)}"
+    aria-label="{id}: {status ? summary(status) : kind(node)}"
     onclick={() => openModel(id)}
   >
-    <Icon name={status?.light ?? node.kind} size={20} />
+    <Icon name={look ?? node.kind} size={20} />
     <span class="text">
       {#if view.detail === "lappland"}
         <strong><small>{qualifier.split(".").at(-1)}</small> {name}</strong>
@@ -30,7 +31,7 @@
           <small class="above"><span>{qualifier}</span><span>{node.kind === "view" ? "view" : node.chunk}</span></small>
         {/if}
         <strong>{name}</strong>
-        <small class={{ trouble: status && (status.light !== "applied" || outdated), outdated }}>
+        <small class={{ trouble: look && look !== "healthy" }}>
           {status ? summary(status) : kind(node)}
         </small>
       {/if}
@@ -53,7 +54,7 @@
     box-shadow: 0 1px 3px #0000001a;
     pointer-events: all;
   }
-  .applied {
+  .healthy {
     border-color: var(--line);
     background: var(--surface);
   }
@@ -65,7 +66,7 @@
     box-shadow: none;
   }
   .aside {
-    opacity: 0.62;
+    opacity: 0.7;
   }
   .card:hover {
     opacity: 1;
@@ -87,10 +88,10 @@
     white-space: nowrap;
   }
   strong {
-    font-size: 14px;
+    font-size: 15px;
   }
   small {
-    font-size: 11px;
+    font-size: 12px;
   }
   .above {
     display: flex;

@@ -6,22 +6,38 @@
   import { openModel, view } from "../view.svelte";
   import Arrow from "./Arrow.svelte";
   import Card from "./Card.svelte";
-  import { layout, sizeFor } from "./layout";
+  import { layout, sizesFor, type Point } from "./layout";
   import { edgeId } from "./links";
 
-  const MARGIN = 36;
-  const SMALLEST_READABLE_ZOOM = 0.45;
+  const MARGIN = 20;
+  const SMALLEST_READABLE_ZOOM = 0.85;
+  const LARGEST_ZOOM = 1.15;
 
   let width = $state(0);
   let height = $state(0);
   let viewport = $state.raw<Viewport>({ x: 0, y: 0, zoom: 1 });
 
-  const size = $derived(sizeFor(library.drawn, view.detail === "lappland"));
-  const placed = $derived.by(() => {
+  const drawings = $derived.by(() => {
     const { drawn, lineage } = library;
-    const edges = (lineage.value?.edges ?? []).filter((edge) => drawn.has(edge.upstream) && drawn.has(edge.downstream));
-    return layout([...drawn], edges, size);
+    const edges = lineage.edges.filter((edge) => drawn.has(edge.upstream) && drawn.has(edge.downstream));
+    return sizesFor(drawn, view.detail === "lappland").map((size) => {
+      const placed = layout([...drawn], edges, size);
+      const [xs, ys] = (["x", "y"] as const).map((axis) => [...placed.centres.values()].map((point) => point[axis]));
+      const [left, top] = [Math.min(...xs) - size.width / 2, Math.min(...ys) - size.height / 2];
+      const box = {
+        left,
+        top,
+        width: Math.max(...xs) + size.width / 2 - left,
+        height: Math.max(...ys) + size.height / 2 - top,
+      };
+      return { size, placed, box };
+    });
   });
+
+  // The contracts' labels give way before the text gets too small to read.
+  const { size, placed, box } = $derived(
+    drawings.find((it) => it.box.width * SMALLEST_READABLE_ZOOM <= width - 2 * MARGIN) ?? drawings.at(-1)!,
+  );
 
   // With their size and handles given, nodes need no measuring, and those out of sight are never rendered.
   const nodes = $derived(
@@ -49,32 +65,26 @@
     })),
   );
 
-  const whole = $derived.by(() => {
-    const [xs, ys] = (["x", "y"] as const).map((axis) => [...placed.centres.values()].map((point) => point[axis]));
-    const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
-    const zoom = Math.min(
-      1.15,
-      (width - 2 * MARGIN) / (right - left + size.width),
-      (height - 2 * MARGIN) / (bottom - top + size.height),
-    );
-    return { x: (left + right) / 2, y: (top + bottom) / 2, left, top, zoom };
-  });
-
-  function centre({ x, y }: { x: number; y: number }, zoom: number) {
-    viewport = { x: width / 2 - x * zoom, y: height / 2 - y * zoom, zoom };
+  /** Returns the offset along one axis that centres a drawing which fits, and else comes closest to centring `at`. */
+  function offset(room: number, start: number, length: number, at: number): number {
+    if (length <= room - 2 * MARGIN + 1) return (room - length) / 2 - start;
+    return Math.min(MARGIN - start, Math.max(room - MARGIN - start - length, room / 2 - at));
   }
 
-  // A new drawing is shown whole where it would be readable, and else from its top left corner.
+  function lookAt({ x, y }: Point, zoom: number) {
+    viewport = {
+      x: offset(width, box.left * zoom, box.width * zoom, x * zoom),
+      y: offset(height, box.top * zoom, box.height * zoom, y * zoom),
+      zoom,
+    };
+  }
+
+  // A new drawing is shown whole where it would be readable, and else around its most urgent model.
   $effect.pre(() => {
     if (!width || !placed.centres.size) return;
-    const zoom = 0.65;
-    if (whole.zoom >= SMALLEST_READABLE_ZOOM) centre(whole, whole.zoom);
-    else
-      viewport = {
-        x: MARGIN + (size.width / 2 - whole.left) * zoom,
-        y: MARGIN + (size.height - whole.top) * zoom,
-        zoom,
-      };
+    const fitting = Math.min(LARGEST_ZOOM, (width - 2 * MARGIN) / box.width, (height - 2 * MARGIN) / box.height);
+    const urgent = untrack(() => [library.opened, ...library.ranked].find((name) => placed.centres.has(name)));
+    lookAt(placed.centres.get(urgent ?? "") ?? { x: 0, y: 0 }, Math.max(fitting, SMALLEST_READABLE_ZOOM));
   });
 
   // The open model is brought into sight.
@@ -83,7 +93,8 @@
     if (!point || !width) return;
     untrack(() => {
       const [x, y] = [viewport.x + point.x * viewport.zoom, viewport.y + point.y * viewport.zoom];
-      if (x < MARGIN || x > width - MARGIN || y < MARGIN || y > height - MARGIN) centre(point, viewport.zoom);
+      const half = (size.width / 2) * viewport.zoom;
+      if (x < half || x > width - half || y < MARGIN || y > height - MARGIN) lookAt(point, viewport.zoom);
     });
   });
 </script>
@@ -108,7 +119,7 @@
       onpaneclick={() => view.model && !view.focus && openModel("")}
     >
       <Background gap={22} bgColor="var(--canvas)" patternColor="var(--dots)" />
-      <Controls showLock={false} />
+      <Controls showLock={false} orientation="horizontal" />
       <svg width="0" height="0">
         <marker
           id="arrowhead"

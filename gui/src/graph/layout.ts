@@ -5,23 +5,27 @@ import type { Edge } from "../api";
 import { Links } from "./links";
 
 export type Point = { x: number; y: number };
-export type Size = { width: number; height: number; label: number; gap: number };
+export type Size = { width: number; height: number; label: number; gap: number; bend: number };
 type Level = Point & { width: number; labelled?: boolean }; // a stretch where an arrow runs straight
-export type Route = { edge: Edge; path: string; label: Point };
+export type Route = { edge: Edge; path: string; label: Point | null };
 export type Layout = { centres: Map<string, Point>; routes: Route[] };
 
-const STOCKHOLM: Size = { width: 178, height: 62, label: 72, gap: 32 };
-const LAPPLAND: Size = { width: 190, height: 34, label: 0, gap: 14 };
+const STOCKHOLM: Size = { width: 178, height: 62, label: 84, gap: 32, bend: 30 };
+const TIGHT: Size = { width: 150, height: 62, label: 0, gap: 20, bend: 19 };
+const LAPPLAND: Size = { width: 190, height: 34, label: 0, gap: 14, bend: 36 };
 
 // Beyond this many nodes and edges dagre takes seconds, and its careful routing is lost in the crowd anyway.
 const MOST_FOR_DAGRE = 350;
-const BEND = 36;
+
+/** Returns the sizes to try, the roomiest first. */
+export function sizesFor(names: Set<string>, bare: boolean): Size[] {
+  return (bare ? [LAPPLAND] : [STOCKHOLM, TIGHT]).map((size) => holding(names, size));
+}
 
 /** Boxes grow, up to a point, to hold the longest name. */
-export function sizeFor(names: Set<string>, bare: boolean): Size {
-  const size = bare ? LAPPLAND : STOCKHOLM;
+function holding(names: Set<string>, size: Size): Size {
   const letters = Math.max(...[...names].map((name) => name.length - name.lastIndexOf(".") - 1));
-  return { ...size, width: size.width + 8 * Math.min(Math.max(letters - 15, 0), 17) };
+  return { ...size, width: Math.max(size.width, 58 + 8 * Math.min(letters, 32)) };
 }
 
 export function layout(names: string[], edges: Edge[], size: Size): Layout {
@@ -38,7 +42,12 @@ export function layout(names: string[], edges: Edge[], size: Size): Layout {
 function carefully(names: string[], edges: Edge[], size: Size): Layout {
   // By number, since dagre keeps nodes in plain objects, where a name like "constructor" is taken.
   const ids = new Map(names.map((name, number) => [name, `n${number}`]));
-  const graph = new graphlib.Graph().setGraph({ rankdir: "LR", ranksep: 2 * BEND, nodesep: size.gap, edgesep: 10 });
+  const graph = new graphlib.Graph().setGraph({
+    rankdir: "LR",
+    ranksep: 2 * size.bend,
+    nodesep: size.gap,
+    edgesep: 10,
+  });
   for (const id of ids.values()) graph.setNode(id, { width: size.width, height: size.height });
   for (const edge of edges) {
     const labelled = edge.contract && size.label;
@@ -80,13 +89,13 @@ function quickly(names: string[], edges: Edge[], size: Size): Layout {
 
   const ends = names.filter((name) => !links.downstreams(name).length);
   for (const name of [...ends, ...names]) if (!cells.has(name)) place(name);
-  const step = { x: size.width + size.label + 4 * BEND, y: size.height + size.gap };
+  const step = { x: size.width + size.label + 4 * size.bend, y: size.height + size.gap };
   const centres = new Map([...cells].map(([name, { column, row }]) => [name, { x: column * step.x, y: row * step.y }]));
   const routes = edges.map((edge) => {
     const [from, to] = [centres.get(edge.upstream)!, centres.get(edge.downstream)!];
     const slot = links.upstreams(edge.downstream).indexOf(edge.upstream);
     const offset = (slot - (links.upstreams(edge.downstream).length - 1) / 2) * 24;
-    const label = { x: to.x - size.width / 2 - BEND - size.label / 2, y: to.y + offset };
+    const label = { x: to.x - size.width / 2 - size.bend - size.label / 2, y: to.y + offset };
     return route(
       edge,
       centres,
@@ -107,11 +116,11 @@ function route(edge: Edge, centres: Map<string, Point>, levels: Level[], size: S
     [x, y] = [right, level.y];
   }
   const halfway = { x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 };
-  return { edge, path, label: levels.find((level) => level.labelled) ?? halfway };
+  return { edge, path, label: size.label ? (levels.find((level) => level.labelled) ?? halfway) : null };
 }
 
 function loop(edge: Edge, { x, y }: Point, size: Size): Route {
   const [top, rise] = [y - size.height / 2, size.gap / 2];
   const path = `M${x + 60},${top}v${-rise}H${x - 60}v${rise - 1}`;
-  return { edge, path, label: { x, y: top - rise } };
+  return { edge, path, label: size.label ? { x, y: top - rise } : null };
 }

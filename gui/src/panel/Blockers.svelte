@@ -1,55 +1,44 @@
 <script lang="ts">
   import type { Details } from "../api";
   import Icon from "../Icon.svelte";
-  import { openModel, show, view } from "../view.svelte";
-  import { span } from "../words";
+  import { openModel } from "../view.svelte";
 
   const DEEPEST_INDENT = 6;
-  const LIGHT_OF: Record<string, string> = {
-    waiting: "blocked",
-    failed: "error",
-    crashed: "error",
-    never: "error",
-    unregistered: "error",
-    no_state: "error",
+  const LOOK_OF: Record<string, string> = {
+    waiting: "waiting",
+    not_ready: "waiting",
+    failed: "failing",
+    crashed: "failing",
+    never: "failing",
+    unregistered: "failing",
+    no_state: "unknown",
     running: "running",
     stale: "stale",
   };
 
-  const { details }: { details: Details } = $props();
-  const { blockers, outdated } = $derived(details);
-  const when = (index: number) => blockers[index]?.window?.since && span(blockers[index].window);
+  const { blockers }: { blockers: Details["blockers"] } = $props();
+  const when = (index: number) => blockers[index]?.window?.words;
 </script>
 
-<h3>{blockers.length ? "Why is this not loaded?" : "Nothing is owed"}</h3>
-{#if view.since && view.until}
-  <small>
-    For {span(view)} ·
-    <button class="link" onclick={() => show({ since: "", until: "" })}>ask about all windows</button>
-  </small>
-{/if}
-{#if blockers.length}
-  <ol>
-    {#each blockers as { depth, model, cause, explanation, contract }, index}
-      {const light = $derived(LIGHT_OF[cause] ?? "pending")}
-      <li
-        class={[light, { root: cause !== "waiting", nested: depth }]}
-        style:margin-left="{Math.min(depth, DEEPEST_INDENT) * 16}px"
-      >
-        <Icon name={light} />
-        <div>
-          <p><button class="link" onclick={() => openModel(model)}>{model}</button> {explanation}</p>
-          <small>
-            {[contract, when(index) !== when(index - 1) && when(index)].filter(Boolean).join(" · ")}
-            {#if depth && cause !== "waiting"}<strong>root cause</strong>{/if}
-          </small>
-        </div>
-      </li>
-    {/each}
-  </ol>
-{:else}
-  <p>Every window that is due is applied{outdated.length ? ", but some are older than their inputs" : ""}.</p>
-{/if}
+<h3>Why is this not loaded?</h3>
+<ol>
+  {#each blockers as { depth, model, window, cause, explanation, contract }, index}
+    {const look = $derived(LOOK_OF[cause] ?? "pending")}
+    <li
+      class={[look, { root: cause !== "waiting", nested: depth }]}
+      style:margin-left="{Math.min(depth, DEEPEST_INDENT) * 16}px"
+    >
+      <Icon name={look} />
+      <div>
+        <p><button class="link" onclick={() => openModel(model, window)}>{model}</button> {explanation}</p>
+        <small>
+          {[contract, when(index) !== when(index - 1) && when(index)].filter(Boolean).join(" · ")}
+          {#if depth && cause !== "waiting"}<strong>root cause</strong>{/if}
+        </small>
+      </div>
+    </li>
+  {/each}
+</ol>
 
 <style>
   ol {

@@ -1,20 +1,19 @@
 <script lang="ts">
-  import type { Metadata } from "../api";
-  import { instant } from "../words";
+  import type { Details } from "../api";
+  import { contacts } from "../words";
 
-  const { metadata }: { metadata: Metadata } = $props();
-  const { batching, contract, people } = $derived(metadata);
+  const { details }: { details: Details } = $props();
+  const { metadata, zone, begins, ends } = $derived(details);
   const facts = $derived({
-    chunk: [batching?.chunk, batching?.tz].filter(Boolean).join(" in "),
-    begins: contract?.begin && instant(contract.begin),
-    ends: contract?.end && instant(contract.end),
+    chunk: metadata.batching?.chunk,
+    refresh: metadata.refresh,
+    zone,
+    begins,
+    lasts: ends,
     database: metadata.database,
     "write mode": metadata.write_mode,
     ...Object.fromEntries(
-      Object.entries(people ?? {}).map(([role, contacts]) => [
-        role,
-        contacts?.map(({ name, email }) => [name, email].filter(Boolean).join(" ")).join(", "),
-      ]),
+      Object.entries(metadata.people ?? {}).map(([role, people]) => [role, contacts(people ?? [])]),
     ),
     tags: metadata.tags?.join(", "),
   });
@@ -35,14 +34,3 @@
     </dd>
   {/if}
 </dl>
-
-<style>
-  dl {
-    display: grid;
-    grid-template-columns: max-content 1fr;
-    gap: 4px 16px;
-  }
-  dt {
-    color: var(--muted);
-  }
-</style>

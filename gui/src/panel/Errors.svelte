@@ -1,43 +1,70 @@
 <script lang="ts">
-  import type { RecordedError } from "../api";
-  import { ago, instant, span } from "../words";
+  import type { Details } from "../api";
+  import { ago, count } from "../words";
 
-  const { errors }: { errors: RecordedError[] } = $props();
+  const { details }: { details: Details } = $props();
 </script>
 
-<h3>Latest errors</h3>
-{#each errors as error (error.id)}
-  <details>
+<h3>Errors</h3>
+{#each details.errors as error, index (JSON.stringify([error.words, error.error_type, error.message, error.is_mended]))}
+  <details class={{ mended: error.is_mended }} open={index === 0 && !error.is_mended}>
     <summary>
+      {#if error.is_mended}<span class="tag">mended</span>{/if}
       <strong>{error.error_type}</strong>
       {error.message}
-      <small>{[error.since && span(error), ago(error.created_at)].filter(Boolean).join(" · ")}</small>
+      <small>
+        {error.since ? `${error.words} · ` : ""}raised {ago(error.created_at)}{error.repeats
+          ? `, and ${count(error.repeats, "time")} before`
+          : ""}
+      </small>
     </summary>
-    <pre>{error.traceback || error.message}</pre>
-    <small>Run {error.run_id}, {instant(error.created_at)} UTC</small>
+    {#if error.users_frame}
+      <small>In your code</small>
+      <pre class="frame">{error.users_frame}</pre>
+      <small>The whole traceback</small>
+    {/if}
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
+    <pre class="traceback" tabindex="0">{error.traceback || error.message}</pre>
+    {#if details.hides_tracebacks}<small>Tracebacks are only for those who may read task logs.</small>{/if}
+    <small>Raised {error.raised}, in run {error.run_id}</small>
   </details>
 {/each}
 
 <style>
   strong {
-    color: var(--error);
+    color: var(--failing);
+  }
+  .mended,
+  .mended strong {
+    color: var(--muted);
+  }
+  .tag {
+    padding: 1px 7px;
+    border: 1px solid;
+    border-radius: 9px;
+    font-size: 12px;
   }
   summary {
-    max-height: 7lh;
+    max-height: 8lh;
+    margin-bottom: 4px;
     overflow: hidden;
   }
   small {
     display: block;
   }
   pre {
-    display: flex;
-    flex-direction: column-reverse; /* starts scrolled to the end, where the cause is */
-    max-height: 360px;
-    margin: 6px 0;
+    margin: 2px 0 8px;
     padding: 10px;
-    overflow: auto;
     border-radius: 8px;
     background: var(--sunken);
-    font-size: 11px;
+  }
+  .frame {
+    border-left: 3px solid var(--line);
+  }
+  .traceback {
+    display: flex;
+    flex-direction: column-reverse; /* starts scrolled to the end, where the cause is */
+    max-height: 220px;
+    overflow: auto;
   }
 </style>

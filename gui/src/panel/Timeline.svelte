@@ -1,13 +1,14 @@
 <script lang="ts">
   import type { Details, Span } from "../api";
   import Icon from "../Icon.svelte";
-  import { show, view } from "../view.svelte";
-  import { count, instant, span } from "../words";
+  import { lookOfWindow } from "../looks";
+  import { openModel } from "../view.svelte";
+  import { withoutZone } from "../words";
 
   const LISTED = 5;
 
   const { details }: { details: Details } = $props();
-  const { timeline, outdated } = $derived(details);
+  const { timeline, outdated, zone, asked, status } = $derived(details);
   const [first, last] = $derived([timeline[0].since, timeline.at(-1)!.until]);
   let all = $state(false);
 
@@ -17,44 +18,43 @@
     return `left: min(${at(since)}%, 100% - 4px); width: ${at(until) - at(since)}%`;
   }
 
-  const asked = (stretch: Span) => view.since === stretch.since && view.until === stretch.until;
-  const ask = (stretch: Span) =>
-    show(asked(stretch) ? { since: "", until: "" } : { since: stretch.since ?? "", until: stretch.until ?? "" });
+  const isAsked = (span: Span) => asked?.since === span.since && asked?.until === span.until;
+  const ask = (span: Span) => openModel(status.name, isAsked(span) ? null : span);
 </script>
 
-<h3>Windows, in UTC</h3>
-<div>
-  <div class="bar" aria-hidden="true">
-    {#each timeline as stretch}
-      <button
-        class={stretch.status}
-        style={extent(stretch)}
-        tabindex="-1"
-        title="{stretch.status}: {span(stretch)}"
-        onclick={() => ask(stretch)}
-      ></button>
-    {/each}
-    {#each outdated as window}
-      <span class="outdated" style={extent(window)} title="older than its inputs: {span(window)}"></span>
-    {/each}
-  </div>
-  {#if first && last}<small class="axis"><span>{instant(first)}</span><span>{instant(last)}</span></small>{/if}
+{#snippet row(span: Span, look: string, note: string)}
+  <li>
+    <button class="row" aria-pressed={isAsked(span)} onclick={() => ask(span)}>
+      <Icon name={look} />{withoutZone(span, zone)}<small>{note}</small>
+    </button>
+  </li>
+{/snippet}
+
+<h3>Timeline <span class="zone">({zone})</span></h3>
+<div class="bar" aria-hidden="true">
+  {#each timeline as stretch}
+    <button
+      class={lookOfWindow(stretch.status)}
+      style={extent(stretch)}
+      tabindex="-1"
+      title="{stretch.status}: {stretch.words}"
+      onclick={() => ask(stretch)}
+    ></button>
+  {/each}
+  {#each outdated as span}
+    <span class="outdated" style={extent(span)} title="older than its inputs: {span.words}"></span>
+  {/each}
 </div>
 <ul class="rows">
   {#each timeline.toReversed().slice(0, all ? undefined : LISTED) as stretch}
-    <li>
-      <button class="row" aria-pressed={asked(stretch)} title={stretch.blocked_reason} onclick={() => ask(stretch)}>
-        <Icon name={stretch.status} />{span(stretch)}
-        <small>{stretch.units.toLocaleString("en")} {stretch.status}</small>
-      </button>
-    </li>
+    {@render row(stretch, lookOfWindow(stretch.status), `${stretch.windows.toLocaleString("en")} ${stretch.status}`)}
   {/each}
-  {#each outdated.toReversed().slice(0, all ? undefined : LISTED) as window}
-    <li class="row"><Icon name="outdated" />{span(window)}<small>older than its inputs</small></li>
+  {#each outdated.toReversed().slice(0, all ? undefined : LISTED) as span}
+    {@render row(span, "outdated", "older than its inputs")}
   {/each}
 </ul>
 {#if !all && Math.max(timeline.length, outdated.length) > LISTED}
-  <button class="link" onclick={() => (all = true)}>Show all {count(timeline.length + outdated.length, "row")}</button>
+  <button class="link" onclick={() => (all = true)}>Show all {timeline.length + outdated.length}</button>
 {/if}
 
 <style>
@@ -74,11 +74,11 @@
     background: var(--tone);
   }
   /* Height and pattern tell the statuses apart too. */
-  .bar .applied {
+  .bar .healthy {
     z-index: 0;
     height: 55%;
   }
-  .bar .blocked {
+  .bar .waiting {
     background: repeating-linear-gradient(
       135deg,
       var(--tone) 0 4px,
@@ -89,17 +89,12 @@
     border: 1px solid var(--tone);
     background: var(--surface);
   }
-  .bar .error,
+  .bar .failing,
   .bar .running {
     z-index: 2;
   }
   .bar .outdated {
     bottom: 65%;
     height: 20%;
-  }
-  .axis {
-    display: flex;
-    justify-content: space-between;
-    margin-top: 3px;
   }
 </style>
