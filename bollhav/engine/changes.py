@@ -75,8 +75,10 @@ class Changes:
 
     @property
     def columns_before(self) -> Mapping[str, Mapping[str, Any]]:
-        """The columns that the model had when it last ran, by name, where they may be others now."""
-        columns = self._record["description"]["metadata"]["columns"] if self._record else ()
+        """The columns that the model had when it last ran, by name."""
+        columns = () if self.found else self.description.metadata["columns"]
+        if self._record:
+            columns = self._record["description"]["metadata"]["columns"]
         return {column["name"]: column for column in columns}
 
     def enter(self, ask: Callable[[Contents, str], Sequence[Entry]], table: Destination | None) -> None:

@@ -148,10 +148,16 @@ class _Comparison:
         declared = {column.name for column in self._columns}
         settled = {fold(name) for name in (*declared, *target.kept_columns, *target.dropped_columns)}
         new = sorted(declared - set(self._live.columns))
+        lost = [name for name in new if name in self._past.columns]
         for name, actual in self._live.columns.items() if declared else ():
             if fold(name) in settled:
                 continue
-            if name in self._past.columns:
+            if lost:  # to add it again would leave each row's value in one column or in the other
+                yield (
+                    f"its table no longer has the column {lost[0]!r}, and has {name!r}, "
+                    f"as if newer code had renamed it. If that is not so, name {name!r} in kept_columns"
+                )
+            elif name in self._past.columns:
                 yield (
                     f"it no longer has the column {name!r}, which its table holds. If that is now called "
                     f"{new[0] if new else 'something else'}, give that column renamed_from={name!r}; or else name it "

@@ -63,6 +63,17 @@ def test_a_first_window_that_old_code_lands_during_a_deploy_is_built_again(dw, m
     assert numbers(dw) == [10, 20, 30]
 
 
+def test_old_code_does_not_add_a_column_again_that_the_new_code_has_just_renamed(dw, monkeypatch):
+    renamed = COLUMNS[0], PostgresColumn("m", data_type=PostgresType.INTEGER, renamed_from="n")
+    new = model(read=lambda run, interval: [{"at": interval.since, "m": 2}], target={"columns": renamed})
+    dw.load(model(), now=day(2))
+    errors = []
+    meanwhile(monkeypatch, Redo, "for_changes", lambda: errors.append(dw.error(model())))
+    dw.load(new)
+    assert "as if newer code had renamed it" in errors[0]
+    assert dw.sql("SELECT * FROM s.t ORDER BY at") == [(day(0), 1), (day(1), 1), (day(2), 2)]
+
+
 def test_readers_follow_an_edited_view_that_could_not_be_made_at_first(dw, monkeypatch):
     above = view("top", "low"), reader(of="top")
     dw.load(raw(), view("low", "raw"), *above)
