@@ -5,9 +5,8 @@ from datetime import UTC, datetime, timedelta
 
 from bollhav.model import Contact, Contract, People
 
-# Three days keep the examples quick. Leave out `end`, and the models keep up with the clock.
+# A full `Model` does not read models/defaults.toml, so these two say the same for it.
 OPENING_DAYS = Contract(begin=datetime(2026, 3, 2, tzinfo=UTC), end=datetime(2026, 3, 5, tzinfo=UTC))
-
 DATA_TEAM = People(owners=[Contact("data-team")])
 
 

@@ -60,8 +60,8 @@ def _run(dag: Any, label: str, **arguments: Any) -> None:
     if run.state != "success":
         raise SystemExit(f"{dag.dag_id} ended as {run.state}")
     reports = [report for ti in run.get_task_instances() if (report := ti.xcom_pull(task_ids=ti.task_id))]
-    units, rows = (sum(report[total] for report in reports) for total in ("applied", "rows"))
-    console.print(f"  {label}: {units} windows loaded, {rows:,} rows")
+    windows, rows = (sum(report[total] for report in reports) for total in ("applied", "rows"))
+    console.print(f"  {label}: {windows} windows loaded, {rows:,} rows")
 
 
 def _counts(dsn: str) -> tuple[int, ...]:

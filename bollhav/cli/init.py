@@ -30,4 +30,7 @@ def init(args: Namespace) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
         show(f"wrote {path}")
-    show("\nNext:\n" + f"  cd {shlex.quote(str(root))}\n" * (root != Path()) + _NEXT)
+    show("\nNext:")
+    if root != Path():
+        show(f"  cd {shlex.quote(str(root))}")
+    show(_NEXT)

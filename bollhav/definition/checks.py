@@ -13,17 +13,31 @@ ROWS = "{{ rows }}"
 
 @dataclass(frozen=True)
 class Check(Validated):
-    """Give a `condition` that no row may make false, or a `query` that returns the bad ones among `{{ rows }}`."""
+    """A condition on a window's rows. If it fails, the window is rolled back and recorded as an error.
+
+    Give either a `condition` or a `query`, or use one of the ready-made checks.
+    """
 
     name: str
+    """What messages call it."""
     condition: str | None = None
+    """SQL that no row may make false, such as `amount > 0`. NULL passes, as in a CHECK constraint."""
     _: KW_ONLY
     query: str | Callable[[Dialect], str] | None = None
+    """A SELECT that returns the bad rows. `{{ rows }}` is the window's rows, and the other placeholders work too."""
     warn: bool = False
-    at_least: int | None = None  # the query returns good rows instead, and must find this many
+    """True only adds a note to the run, and lets the window land."""
+    at_least: int | None = None
+    """Says that the query returns the good rows instead, and must find this many."""
 
     @classmethod
     def not_null(cls, *columns: str, warn: bool = False) -> Self:
+        """Returns a check that fails on NULL.
+
+        :param columns: the columns that must each have a value
+        :param warn: True only adds a note to the run, and lets the window land
+        """
+
         def query(dialect: Dialect) -> str:
             return _where(" OR ".join(f"{dialect.quote(column)} IS NULL" for column in columns))
 
@@ -31,6 +45,12 @@ class Check(Validated):
 
     @classmethod
     def unique(cls, *columns: str, warn: bool = False) -> Self:
+        """Returns a check that fails on a repeat within one window.
+
+        :param columns: the columns that together must not repeat
+        :param warn: True only adds a note to the run, and lets the window land
+        """
+
         def query(dialect: Dialect) -> str:
             key = ", ".join(map(dialect.quote, columns))
             counted = f"SELECT {key}, COUNT(*) OVER (PARTITION BY {key}) AS z_bollhav_twins FROM {ROWS} AS unit"
@@ -40,7 +60,12 @@ class Check(Validated):
 
     @classmethod
     def accepted_values(cls, column: str, values: Iterable[object], *, warn: bool = False) -> Self:
-        """NULL is accepted; `not_null` is there to refuse it."""
+        """Returns a check that fails on any other value. NULL passes; `not_null` is there to refuse it.
+
+        :param column: the column to look at
+        :param values: the values that it may have
+        :param warn: True only adds a note to the run, and lets the window land
+        """
         texts = [str(int(value) if isinstance(value, bool) else value) for value in values if value is not None]
         if isinstance(values, str) or not texts:
             raise DefinitionError(f"accepted_values({column!r}) takes a list of values, not {values!r}")
@@ -52,6 +77,11 @@ class Check(Validated):
 
     @classmethod
     def min_rows(cls, count: int, *, warn: bool = False) -> Self:
+        """Returns a check that fails on a window with too few rows.
+
+        :param count: the fewest rows that a window may have
+        :param warn: True only adds a note to the run, and lets the window land
+        """
         return cls(f"min_rows({count})", query=_where("1 = 1"), warn=warn, at_least=count)
 
     def rows_sql(self, dialect: Dialect) -> str:

@@ -1,4 +1,4 @@
-"""The hours and weekdays in which a model must not start a unit."""
+"""The hours and weekdays in which a model must not start a window."""
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
@@ -15,31 +15,63 @@ _QUARTER_HOUR = timedelta(minutes=15)
 
 @dataclass(frozen=True)
 class Curfew(Validated):
-    """In effect when the weekday is in `days` and the time in one of `windows`. `allowed` means run only then."""
+    """Hours in which a model must not start a window. What it holds back stays owed.
+
+    It is in effect when the weekday is in `days` and the time is in one of `windows`.
+    """
 
     windows: Sequence[tuple[time, time]] = ()
+    """Pairs of a start and an end, as in `[(time(9), time(17))]`. A pair may cross midnight. None given is all day."""
     days: Set[int] | None = None
+    """The weekdays, from 0 for Monday to 6 for Sunday. None is every day."""
     tz: tzinfo = UTC
+    """The zone of its times and days."""
     allowed: bool = False
+    """True turns it round, so that the model runs only then."""
 
     @classmethod
     def work_hours(cls, tz: tzinfo = UTC, allowed: bool = False) -> Self:
+        """Returns a curfew from 09:00 to 17:00 on every day.
+
+        :param tz: the zone of those times
+        :param allowed: True runs the model only then
+        """
         return cls([_OFFICE_HOURS], None, tz, allowed)
 
     @classmethod
     def business_hours(cls, tz: tzinfo = UTC, allowed: bool = False) -> Self:
+        """Returns a curfew from 09:00 to 17:00 on Monday to Friday.
+
+        :param tz: the zone of those times
+        :param allowed: True runs the model only then
+        """
         return cls([_OFFICE_HOURS], {0, 1, 2, 3, 4}, tz, allowed)
 
     @classmethod
     def after_work(cls, tz: tzinfo = UTC, allowed: bool = False) -> Self:
+        """Returns a curfew from 17:00 to midnight.
+
+        :param tz: the zone of those times
+        :param allowed: True runs the model only then
+        """
         return cls([(time(17), time(0))], None, tz, allowed)
 
     @classmethod
     def overnight(cls, tz: tzinfo = UTC, allowed: bool = False) -> Self:
+        """Returns a curfew from 22:00 to 06:00.
+
+        :param tz: the zone of those times
+        :param allowed: True runs the model only then
+        """
         return cls([(time(22), time(6))], None, tz, allowed)
 
     @classmethod
     def weekend(cls, tz: tzinfo = UTC, allowed: bool = False) -> Self:
+        """Returns a curfew on Saturday and Sunday.
+
+        :param tz: the zone of those times
+        :param allowed: True runs the model only then
+        """
         return cls((), {5, 6}, tz, allowed)
 
     def in_effect(self, moment: datetime) -> bool:
@@ -55,7 +87,10 @@ class Curfew(Validated):
         return self.in_effect(moment) != self.allowed
 
     def lifts_at(self, moment: datetime) -> datetime | None:
-        """The first instant from `moment` on at which a unit may start, in UTC. None if there never is one."""
+        """Returns the first instant at which a window may start, in UTC, or None if there never is one.
+
+        :param moment: the instant from which to look
+        """
         moment = moment.astimezone(UTC)
         today = moment.astimezone(self.tz).date()
         edges = {

@@ -32,32 +32,68 @@ _NO_ZONE = timezone(timedelta(), "not given")
 
 
 class Materialization(Enum):
+    """What a model makes in the database."""
+
     TABLE = "table"
+    """A table, which its runs fill."""
     VIEW = "view"
+    """A view over its `query_builder`, which is made again when the query changes."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model(Validated):
+    """A table or a view, with what it reads and how its time is cut into windows.
+
+    Its rows come from `read`, from `query_builder`, from its only source if that is a `SourceFile` or a
+    `SourceHardcoded`, or else from your own decorated functions. `define`, `mirror` and SQL files are shorter ways to
+    make one.
+    """
+
     target: Target
+    """The table that it writes."""
     contract: Contract | None = None
+    """The span of time that it covers."""
     batching: Batch | None = None
+    """How that span is cut into windows. With None the model has one window, which is all of time."""
     _: KW_ONLY
     temporality: Temporality = Temporality.TEMPORAL
+    """TIMELESS says that time means nothing to the model, as for a list of countries."""
     materialization: Materialization = Materialization.TABLE
+    """Whether it is a table or a view."""
     query_builder: str | Callable[..., Any] | None = None
+    """A SELECT that gives a window's rows, or a function of `(run, since, until)` that returns one.
+
+    `{{ since }}`, `{{ until }}` and `{{ ref('schema.table') }}` are filled in. A function may also return a psycopg
+    `Composable`.
+    """
     read: Callable[..., Any] | None = None
+    """A function of `(run, window)` that returns or yields the window's rows.
+
+    They may be lists of dicts, or pandas, Polars or Arrow frames. `[]` means no rows, and None is an error. The window
+    is a `TZInterval`, or None for a model with no batching.
+    """
     tz: tzinfo = _NO_ZONE
     """The zone of its queries and its `refresh`. By default that of its batching, else of its contract, else UTC."""
     tagging: Tags | None = None
+    """Which tags it gets from its name, its schema and its catalog."""
     tags: Set[str] = frozenset()
+    """More tags by which a run can select it."""
     state: State | None = None
+    """`State()` has its windows tracked, so that a run loads all that are owed. With None it is stateless."""
     curfew: Curfew | None = None
+    """The hours in which it must not start a window."""
     enabled: bool = True
+    """False keeps every run from selecting it."""
     description: str | None = None
+    """A text about it, which the lineage page and Airflow show."""
     upstream: Sequence[Source] = ()
+    """Its inputs. If it is left out, they are the `ref`s of a `query_builder` that is a string."""
     checks: Sequence[Check] = ()
+    """Conditions that each window's rows must meet before they are committed."""
     people: People | None = None
+    """Who answers for it."""
     extra: Mapping[str, Any] = field(default_factory=dict)
+    """Data of your own, which bollhav does not read."""
     renamed_from: str | None = None
     """The `table` or `schema.table` that it was called before. That table is renamed, with its rows and its state."""
     mirror: Mirror | None = None
@@ -65,8 +101,8 @@ class Model(Validated):
     origin: tuple[str, int] = field(default=("", 0), init=False)  # the file and line that built it
     producers: Mapping[str, Target] = field(default_factory=dict, init=False)  # by source name; see `in_project`
     from_production: Set[str] = field(default=frozenset(), init=False)  # the sources that a sandbox reads there
-    # The tags, zone and sources that follow from other fields. It lets `dataclasses.replace` work them out anew.
     derived: tuple[Set[str], tzinfo, Sequence[Source]] = (frozenset(), _NO_ZONE, ())
+    """The tags, zone and sources that follow from other fields, so that `dataclasses.replace` finds them anew."""
 
     def __repr__(self) -> str:
         return f"Model({self.name!r})"
@@ -98,14 +134,52 @@ class Model(Validated):
 
     @property
     def is_view(self) -> bool:
+        """Whether it is a view."""
         return self.materialization is Materialization.VIEW
 
     @property
     def is_table(self) -> bool:
+        """Whether it is a table."""
         return not self.is_view
 
     @property
+    def is_temporal(self) -> bool:
+        """Whether its `temporality` is TEMPORAL."""
+        return self.temporality is Temporality.TEMPORAL
+
+    @property
+    def is_timeless(self) -> bool:
+        """Whether its `temporality` is TIMELESS."""
+        return self.temporality is Temporality.TIMELESS
+
+    @property
+    def upstream_names(self) -> list[str]:
+        """The names of its sources that have a contract."""
+        return [source.name for source in self.upstream if source.contract]
+
+    @property
+    def source_names(self) -> list[str]:
+        """The names of its sources that have no contract."""
+        return [source.name for source in self.upstream if not source.contract]
+
+    @property
+    def single_upstream(self) -> Source:
+        """Its only source. It is a `DefinitionError` if it has none, or several."""
+        if len(self.upstream) != 1:
+            raise DefinitionError(f"{self.name}: it has {len(self.upstream)} sources, not one; pick from its upstream")
+        return self.upstream[0]
+
+    @property
+    def single_model_source(self) -> SourceModel:
+        """The type of its only source. It is a `DefinitionError` if that is not a table."""
+        source = self.single_upstream
+        if not isinstance(source.type, SourceModel):
+            raise DefinitionError(f"{self.name}: its source {source.name!r} is of the kind {source.kind}, not a table")
+        return source.type
+
+    @property
     def stateful(self) -> bool:
+        """Whether it has a `state`."""
         return self.state is not None
 
     @property
@@ -162,7 +236,11 @@ class Model(Validated):
         return {table.dsn_env_var for table in tables if table.dsn_env_var} - {self.target.connection}
 
     def ref(self, name: str, dialect: Dialect | None = None) -> str:
-        """The quoted `schema.table` of a declared input, or of the model itself. A managed one follows the sandbox."""
+        """Returns the quoted `schema.table` of an input, or of the model itself. A managed one follows the sandbox.
+
+        :param name: the name of a source in `upstream`
+        :param dialect: whose quotes to use; by default those of the target's database
+        """
         # A query on another connection may be in another dialect, and every database reads the standard's quotes.
         own = DIALECTS[None] if self.foreign_connections else self.target.dialect
         return (dialect or own).table(self.table_of(name))
@@ -194,6 +272,7 @@ class Model(Validated):
         return replace(self, **values).defined_at(self.origin)
 
     def lineage(self) -> dict[str, Any]:
+        """Returns its name and its inputs as plain data. It needs no database."""
         return {
             "model": self.name,
             "kind": self.temporality.value,
@@ -203,9 +282,11 @@ class Model(Validated):
         }
 
     def lineage_json(self) -> str:
+        """Returns `lineage()` as JSON."""
         return json.dumps(self.lineage(), indent=2, ensure_ascii=False)
 
     def lineage_tree(self) -> str:
+        """Returns `lineage()` drawn as a tree."""
         lineage = self.lineage()
         lines = [f"{self.name} ({lineage['kind']})"]
         groups = [group for group in ("upstream", "sources") if lineage[group]]

@@ -75,7 +75,7 @@ def zone(value: Any) -> tzinfo:
 
 def one_of(choices: Mapping[str, Any]) -> Callable[[Any], Any]:
     def choose(value: Any) -> Any:
-        if value in list(choices.values()):
+        if any(value is choice for choice in choices.values()):
             return value
         if not (isinstance(value, str) and value.lower() in choices):
             raise ValueError(" or ".join(f'"{choice}"' for choice in choices))

@@ -8,14 +8,16 @@ from contextlib import contextmanager
 from datetime import UTC, datetime, time, timedelta, tzinfo
 from email.utils import parseaddr
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from bollhav.definition.checks import Check
 from bollhav.definition.columns import Index, SqlColumn
 from bollhav.definition.curfew import Curfew
 from bollhav.definition.dialect import DIALECTS
+from bollhav.definition.keys import Keys
 from bollhav.definition.mirroring import Mirror
 from bollhav.definition.model import Materialization, Model
+from bollhav.definition.names import NameIndex
 from bollhav.definition.people import Contact, People
 from bollhav.definition.settings import SettingError, Settings, checked, defaults_for, duration, names, one_of, zone
 from bollhav.definition.sources import Freshness, Source, SourceFile, SourceModel, UpstreamContract
@@ -32,26 +34,26 @@ _INPUT_KEYS = ("contract", "fresh_within", "by", "snapshot", "deactivate_for_dev
 
 
 def define(
-    name: str,
+    model: str,
     /,
     *,
     read: Callable[..., Any] | None = None,
     query: str | None = None,
     file: str | Path | SourceFile | None = None,
-    **keys: Any,
+    **keys: Unpack[Keys],
 ) -> Model:
     """Returns a model from the keys that a SQL file's comment takes, with the defaults of the calling file's folder.
 
-    :param name: `schema.table`
-    :param read: a function of `(run, interval)` that returns the window's frames
+    :param model: its name, as `schema.table`
+    :param read: a function of `(run, window)` that returns the window's frames
     :param query: a SELECT, in place of `read`
     :param file: a file to load, in place of `read`; its path may hold `{since:%Y%m%d}` and `*`
-    :param keys: `chunk`, `key`, `partition_on`, `columns` and the others
+    :param keys: `chunk`, `key`, `partition_on`, `columns` and the other keys of a SQL file's comment
     """
     if sum(body is not None for body in (read, query, file)) != 1:
-        raise DefinitionError(f"{name}: give define one of read, query and file")
+        raise DefinitionError(f"{model}: give define one of read, query and file")
     origin = _caller()
-    *catalog, schema, table = [None, *name.split(".", 2)]
+    *catalog, schema, table = [None, *model.split(".", 2)]
     named = {"catalog": catalog[-1] if catalog else None, "schema": schema, "name": table}
     settings = _with_defaults(origin, {**{key: value for key, value in named.items() if value}, **keys})
     sources = []
@@ -218,9 +220,10 @@ def _inputs(settings: Settings, query: str | None) -> list[Source]:
     """Returns a source for each `ref` of the query, and for each name in `inputs`."""
     refs, said = refs_in(query) if query else (), settings.get("inputs") or {}
     table = SourceModel(dsn_env_var=settings.get("source_dsn_env_var"))
+    itself = NameIndex([".".join(filter(None, map(settings.get, ("catalog", "schema", "name"))))])
     with _about("inputs"):
         for name in said if query else ():
-            if name not in refs:
+            if name not in refs and not itself.find(name):  # a contract on itself runs its windows in order
                 raise DefinitionError(f"the query has no ref({name!r}){did_you_mean(name, refs)}")
         return [_input(name, table, said.get(name) or {}) for name in dict.fromkeys((*refs, *said))]
 

@@ -10,9 +10,14 @@ from bollhav.intervals import Grid
 
 
 class StateMode(Enum):
+    """What a run does with the windows that have landed."""
+
     DISCOVER = "discover"
+    """It leaves them alone."""
     BULLDOZER = "bulldozer"
+    """It loads again those within its bounds. With no bounds it loads the latest one again."""
     TORCH = "torch"
+    """All are owed again, and state starts afresh. The run loads its bounds, or with none the whole contract."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +27,7 @@ class State(Validated):
     mode: StateMode = StateMode.DISCOVER
     """What a run does with the windows that have landed."""
     allow_concurrent_runs: bool = True
-    """False lets only one runner at a time work on the model."""
+    """False lets one runner at a time work on the model. Another gets `ModelLockedError`, and skips the model."""
     _: KW_ONLY
     refresh: str | None = None
     """A cron at whose ticks a model with no windows is owed again."""

@@ -12,20 +12,35 @@ _WORD_BOUNDARY = re.compile(r"[\W_]+|(?<=[^\WA-ZÀ-Þ])(?=[A-ZÀ-Þ])|(?<=[A-ZÀ
 
 @dataclass(frozen=True)
 class Tags(Validated):
+    """Which tags a model gets from its names."""
+
     tags: Set[str] = frozenset()
+    """More tags, as in `Model(tags=...)`."""
     _: KW_ONLY
     name_add_to_tags: bool = True
+    """Whether its name is a tag."""
     schema_add_to_tags: bool = True
+    """Whether its schema is a tag."""
     catalog_add_to_tags: bool = True
+    """Whether its catalog is a tag."""
     full_name_add_to_tags: bool = True
+    """Whether `schema.name` is a tag."""
     fully_qualified_name_add_to_tags: bool = True
+    """Whether `catalog.schema.name` is a tag."""
     model_gets_all_tag: bool = True
+    """Whether `all` is a tag."""
     unsnake_name_for_tags: bool = True
+    """Whether each part of a `snake_case` name is a tag."""
     unsnake_schema_for_tags: bool = True
+    """Whether each part of a `snake_case` schema is a tag."""
     unsnake_catalog_for_tags: bool = True
+    """Whether each part of a `snake_case` catalog is a tag."""
     unpascal_name_for_tags: bool = False
+    """Whether each word of a `PascalCase` name is a tag, in lower case."""
     unpascal_schema_for_tags: bool = False
+    """Whether each word of a `PascalCase` schema is a tag, in lower case."""
     unpascal_catalog_for_tags: bool = False
+    """Whether each word of a `PascalCase` catalog is a tag, in lower case."""
 
     def of(self, target: Target) -> frozenset[str]:
         """The explicit tags, and those derived from the target's names."""

@@ -34,12 +34,20 @@ class WriteMode(Enum):
 
 @dataclass(frozen=True)
 class Staging(Validated):
-    """A side table that takes a window's rows before they reach the target in one step."""
+    """A side table that collects a window's rows, so that they reach the target in one step.
+
+    That keeps the locks on the target short. A window is all or nothing without it too. The table is temporary, or it
+    is made and dropped in the window's transaction, so a crash leaves none behind.
+    """
 
     schema: str | None = None
+    """The schema in which to make an ordinary table, in place of a temporary one."""
     table_prefix: str | None = None
+    """How the name of that ordinary table begins."""
     keep_after_apply: bool = False
+    """True leaves the table there, for you to look at."""
     write_mode: WriteMode = WriteMode.APPEND
+    """How rows enter the side table: APPEND, or UPSERT_NO_DELETE to merge them on the key."""
 
     @property
     def has_a_place(self) -> bool:
@@ -57,19 +65,33 @@ def with_suffix(schema: str, suffix: str | None) -> str:
 
 @dataclass(frozen=True)
 class Target(Validated):
+    """The table that a model writes, and how each window's rows meet those that are there."""
+
     name: str
+    """The name of the table."""
     _: KW_ONLY
     schema: str | None = None
+    """Its schema, which is created if it is missing. By default it is `public`, or `dbo` on SQL Server."""
     catalog: str | None = None
+    """The first part of the model's full name. It is a label, and does not choose the connection."""
     database: Database | None = None
+    """The kind of database. By default it follows from the columns, or else from the connection."""
     columns: Sequence[Column] = ()
+    """Its columns. They may be left out if the model has a query, or if the table exists already."""
     indexes: Sequence[Index] = ()
+    """Indexes to create, each if the table has none of that name."""
     write_mode: WriteMode | None = None
+    """By default it is APPEND for a model with batching. A model with none has all its rows replaced."""
     staging: Staging | None = None
+    """A side table that the rows go through."""
     dsn_env_var: str | None = None
+    """The environment variable that holds the connection string. By default it is `TARGET_DSN`."""
     recreate_table: bool = False
+    """True makes the table anew, in the transaction that fills it again."""
     truncate_table: bool = False
+    """True empties the table, in the transaction that fills it again."""
     schema_suffix_appendix: str | None = None
+    """A strftime pattern that is added to a sandbox's suffix, such as `%y%V` for the week."""
     key: Sequence[str] = ()
     """The columns of the primary key, by name. It is for a model that leaves out `columns`."""
     partition_on: str | None = None
@@ -81,6 +103,7 @@ class Target(Validated):
     dropped_columns: Sequence[str] = ()
     """Columns that the model no longer has, and that are to be dropped from the table."""
     extra: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """Data of your own, which bollhav does not read."""
     suffix: str | None = field(default=None, init=False)  # the sandbox that it is in
     stored_as: TableName | None = field(default=None, init=False)  # in a plan, its table before that is renamed
 
@@ -136,14 +159,17 @@ class Target(Validated):
 
     @property
     def full_name(self) -> str:
+        """`catalog.schema.name`, with the sandbox's suffix on the schema."""
         return ".".join(filter(None, (self.catalog, self.schema_resolved, self.name)))
 
     @property
     def schema_resolved(self) -> str | None:
+        """Its schema, with the sandbox's suffix."""
         return with_suffix(self.schema or self.dialect.default_schema, self.suffix) if self.suffix else self.schema
 
     @property
     def name_resolved(self) -> str:
+        """Its name in the database, which is the same in every sandbox."""
         return self.name
 
     @property
@@ -165,6 +191,11 @@ class Target(Validated):
     @property
     def partition_column(self) -> Column | None:
         return next((column for column in self.columns if column.partition_on), None)
+
+    @property
+    def partitioned_by(self) -> str | None:
+        """The name of its `partition_on` column, if it has one."""
+        return self.partition_column.name if self.partition_column else None
 
     @property
     def window_column(self) -> Column | None:

@@ -13,13 +13,21 @@ MAX_LOOKBACK = 100_000
 
 
 class Temporality(Enum):
+    """Whether time means anything to a model."""
+
     TEMPORAL = "temporal"
+    """Its rows belong to times."""
     TIMELESS = "timeless"
+    """Its rows belong to no time, so it takes no batching."""
 
 
 class Rigidity(Enum):
+    """Whether a model's windows may be cut in another way from one run to the next."""
+
     RIGID = "rigid"
+    """They may not. A run's bounds widen to whole windows, and another chunk or zone is refused until a torch."""
     FLUID = "fluid"
+    """Each run may cut what is missing at its own chunk. It is never for aggregations or for APPEND."""
 
 
 @dataclass(frozen=True)
@@ -29,17 +37,24 @@ class ChunkFix:
 
 @dataclass(frozen=True)
 class ChunkFlex(Validated):
-    """`Rigidity.FLUID`. The newest, partial chunk may end at a tick of `floor_chunk`."""
+    """Another way to say `Rigidity.FLUID`, which can also say where the newest window ends."""
 
     floor_chunk: str | None = None
+    """A cron at whose last tick the newest window ends.
+
+    One that is finer than the chunk lets a part of a chunk be loaded, and one that is coarser holds windows back.
+    """
 
 
 @dataclass(frozen=True)
 class Contract(Validated):
-    """With no `end` the model keeps up with the latest complete window."""
+    """The span of time that a model covers."""
 
     begin: datetime | None = None
+    """A time with a zone, which lies in the first window. With None the model starts at the first window that it runs.
+    """
     end: datetime | None = None
+    """A time with a zone, at which the last window ends. With None the model keeps up with the clock."""
 
     def _validate(self) -> None:
         for bound in (self.begin, self.end):
@@ -51,19 +66,38 @@ class Contract(Validated):
 
 @dataclass(frozen=True)
 class TimeChunking(Validated):
+    """How a model's time is cut into windows."""
+
     chunk: str = "@daily"
+    """A cron of five fields, at whose ticks the windows begin and end.
+
+    It may also be `@minutely`, `@hourly`, `@daily`, `@weekly` (from Sunday), `@monthly` or `@yearly`.
+    """
     latest_window: str | None = None
+    """A cron for how much a run of the latest window takes, such as `@daily` on an hourly model."""
     tz: tzinfo = UTC
+    """The zone in which the cron is read, such as `ZoneInfo("Europe/Stockholm")`.
+
+    A local day has 23, 24 or 25 hourly windows, and a fixed time ticks once on the day of a clock change.
+    """
     lookback: int | None = None
+    """When a window becomes complete, this many before it are owed once more. It is not for APPEND."""
     rigidity: Rigidity = Rigidity.RIGID
+    """Whether another run may cut the windows in another way."""
     _: KW_ONLY
     flexibility: ChunkFix | ChunkFlex | None = None
+    """Another way to give the rigidity."""
     settle: timedelta = timedelta()
     """How long after its end a window is held back, for a source whose rows come in late."""
 
     @cached_property
     def grid(self) -> Grid:
         return Grid(self.chunk, self.tz)
+
+    @cached_property
+    def newest_grid(self) -> Grid:
+        """The grid at whose ticks the newest window may end."""
+        return Grid(self.floor_chunk, self.tz) if self.floor_chunk else self.grid
 
     @property
     def fluid(self) -> bool:
@@ -75,9 +109,7 @@ class TimeChunking(Validated):
 
     def complete_at(self, moment: datetime) -> datetime:
         """The end of the last window that is complete at `moment`."""
-        moment = moment.astimezone(UTC) - self.settle
-        tick = self.grid.floor(moment)
-        return max(tick, Grid(self.floor_chunk, self.tz).floor(moment)) if self.floor_chunk else tick
+        return self.newest_grid.floor(moment.astimezone(UTC) - self.settle)
 
     def _validate(self) -> None:
         self._set("tz", usable_zone(self.tz))
@@ -95,11 +127,14 @@ class TimeChunking(Validated):
 
 @dataclass(frozen=True)
 class Batch(Validated):
-    """`size` is the rows in a frame that we stream; `retries` runs a failed unit again in place."""
+    """How a model's work is divided."""
 
     time: TimeChunking = field(default_factory=TimeChunking)
+    """How its time is cut into windows."""
     size: int = 20_000
+    """The number of rows in each frame that bollhav streams."""
     retries: int | None = None
+    """How many more times a window that fails is tried in the same run."""
     _: KW_ONLY
     together: int | None = None
     """The most windows that one transaction may land when a run catches up. With 1, each has its own."""

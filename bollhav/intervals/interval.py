@@ -36,15 +36,20 @@ def _as_utc(moment: datetime) -> datetime:
 
 @dataclass(frozen=True, slots=True, order=True)
 class TZInterval:
-    """`[since, until)`. Windows compare by `start` and `end`, the same bounds in UTC.
+    """A window of time, from `since` up to but not including `until`.
 
-    Python compares two datetimes of one zone by their wall clocks, which would make the repeated autumn hour empty.
+    Use `start`, `end` and `duration` for arithmetic. Python compares two datetimes of one zone by their wall clocks,
+    which would make the repeated autumn hour empty.
     """
 
     since: datetime = field(compare=False)
+    """Its first instant, in the model's zone."""
     until: datetime = field(compare=False)
+    """The first instant after it, in the model's zone."""
     start: datetime = field(init=False, repr=False)
+    """`since` in UTC."""
     end: datetime = field(init=False, repr=False)
+    """`until` in UTC."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "start", _as_utc(self.since))
@@ -62,6 +67,7 @@ class TZInterval:
 
     @property
     def duration(self) -> timedelta:
+        """The time that really passes in it, such as 23 hours on the day when the clocks go forward."""
         return self.end - self.start
 
     def astimezone(self, tz: tzinfo) -> TZInterval:

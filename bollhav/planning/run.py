@@ -17,7 +17,7 @@ from bollhav.definition.sources import SourceFile
 from bollhav.definition.sql_text import BOUND, REF, refs_in
 from bollhav.definition.state import StateMode
 from bollhav.errors import BollhavError, DefinitionError
-from bollhav.intervals import ALL_TIME, Spans, TZInterval
+from bollhav.intervals import ALL_TIME, Grid, Spans, TZInterval
 from bollhav.planning.graph import Graph
 from bollhav.planning.options import RunOptions
 from bollhav.planning.reads import Node, node_of
@@ -43,10 +43,7 @@ RUNNING: ContextVar[Host | None] = ContextVar("running", default=None)
 
 
 class ModelRun:
-    """`window` is the stretch of time in question, and `intervals` its units. Both are in the model's zone.
-
-    A model with no windows has the window None and the one interval None.
-    """
+    """One model's share of a run. A `read`, a `query_builder` and a decorated function are each given one."""
 
     def __init__(
         self,
@@ -66,7 +63,8 @@ class ModelRun:
             window = window or Spans(intervals or ()).hull
             since, until = (window.start, window.end) if window else (None, None)
             options = RunOptions(latest=is_latest and not window, backfill=is_backfill, since=since, until=until)
-        self.model = model
+        self.model: Model = model
+        """The model that is being run."""
         self.declared_target = model.target  # as it was before its columns were found
         self.source_columns: Sequence[Any] = ()  # what they were found from
         self.options = options
@@ -74,11 +72,15 @@ class ModelRun:
         self.project = graph  # all the models, as they are declared
         self.selected: Set[str] = {model.name}  # the names of those that the run loads
         self.now = now or datetime.now(UTC)
-        self.run_id = run_id or uuid4()
-        self.is_reload = is_reload
-        self.is_latest = is_latest or options.latest
-        self.is_backfill = is_backfill or options.backfill
-        self.window = window
+        self.run_id: UUID = run_id or uuid4()
+        """The id under which the run's windows and errors are recorded."""
+        self.is_reload: bool = is_reload
+        """Whether the tags mark the model with `r:`."""
+        self.is_latest: bool = is_latest or options.latest
+        """Whether the run was asked for the latest window only."""
+        self.is_backfill: bool = is_backfill or options.backfill
+        """Whether the run was asked for a range of windows."""
+        self._window = window
         self.due: TZInterval | None = None  # its share of `options.data_interval`
         self.ready: Callable[[Model, datetime], datetime] | None = None  # how far a model can come at an instant
         self.inputs_reach = ALL_TIME.end  # its later windows wait for windows of an input that are not complete yet
@@ -91,7 +93,25 @@ class ModelRun:
         return f"ModelRun({self.model.name!r}, {self.window})"
 
     @property
+    def window(self) -> TZInterval | None:
+        """The whole span that the run is about, in the model's zone, or None if nothing is due.
+
+        For a TEMPORAL model with no batching it is the span of its contract. If that has no end, it ends at the last
+        midnight.
+        """
+        model, contract = self.model, self.model.contract
+        if self._window or model.batching or model.is_timeless or contract is None or contract.begin is None:
+            return self._window
+        span = TZInterval.between(contract.begin, contract.end or Grid("@daily", model.tz).floor(self.now))
+        return span.astimezone(model.tz) if span else None
+
+    @window.setter
+    def window(self, window: TZInterval | None) -> None:
+        self._window = window
+
+    @property
     def intervals(self) -> Sequence[TZInterval | None]:
+        """The windows to load, in the model's zone. For a model with no batching it is `(None,)`."""
         if self._intervals is None:
             if self.calendar is None:
                 return (None,)
@@ -104,32 +124,57 @@ class ModelRun:
 
     @property
     def conn(self) -> Any:
-        """The target connection. Inside a unit it is in the unit's transaction."""
+        """The connection to the target. In a body it is in the window's transaction; do not commit it."""
         return self._host().connection(self, None)
 
     def source_conn(self, dsn_env_var: str) -> Any:
-        """The connection that a `dsn_env_var` names. It is opened once for the run and closed by it."""
+        """Returns a connection to a source. It is opened once for the run, and closed by it.
+
+        :param dsn_env_var: the variable that holds its connection string
+        """
         return self._host().connection(self, dsn_env_var)
 
     def query(self, query: Any, params: Any = None, *, dsn_env_var: str | None = None) -> Iterator[Any]:
-        """Streams a SELECT as Arrow tables of `Batch.size` rows, from the target or from a source's connection."""
+        """Streams a SELECT as Arrow tables of `Batch.size` rows. On Postgres it runs in the model's zone.
+
+        :param query: the SELECT
+        :param params: the values of its parameters, as the driver takes them
+        :param dsn_env_var: the variable that holds the connection string; by default it runs in the target
+        """
         return self._host().stream(self, query, params, dsn_env_var)
 
     def read_file(self, path: str | PathLike[str], **options: Any) -> Iterator[Any]:
-        """Streams a file as Arrow tables of the model's columns, as a `SourceFile` with these options is read.
+        """Streams a file as Arrow tables of the model's columns. If there is no such file, the window waits for it.
 
-        The path may hold `*` and `?`. If there is no such file, the window waits for it.
+        :param path: the file, which may hold `*` and `?`
+        :param options: those of `SourceFile`, such as `encoding`
         """
         return self._host().read_file(self, SourceFile(path, **options))
 
     def ref(self, name: str) -> str:
+        """Returns the quoted `schema.table` of an input. A managed one follows the sandbox.
+
+        :param name: the name of a source in the model's `upstream`
+        """
         return self.model.ref(name)
 
     def resolve_query(self, since: datetime | None = None, until: datetime | None = None) -> Any:
-        """The model's query for one window: a string, or the psycopg Composable that its function returns."""
+        """Returns the model's query for one window: a string, or the psycopg Composable that its function gives.
+
+        :param since: the value of `{{ since }}`
+        :param until: the value of `{{ until }}`
+        """
         builder = self.model.query_builder
         query = builder(self, since, until) if callable(builder) else builder
         return self.render(query, since, until, self.model.target.dialect) if isinstance(query, str) else query
+
+    def resolve_sql(self, *, since: datetime | None = None, until: datetime | None = None) -> str:
+        """Returns the model's query for one window, always as a string.
+
+        :param since: the value of `{{ since }}`
+        :param until: the value of `{{ until }}`
+        """
+        return self.query_text(since, until)
 
     def query_text(self, since: datetime | None, until: datetime | None, dialect: Dialect | None = None) -> str:
         """Returns the model's query, or its source's `read_query`, for one window."""
@@ -217,7 +262,7 @@ class ModelRun:
         return self.is_reload or self.state_mode(stateful) is not StateMode.DISCOVER
 
     def scope(self, stateful: bool, first_recorded: datetime | None = None) -> TZInterval | None:
-        """The stretch of time that the run mode picks, before any lookback. None where nothing is due."""
+        """Returns the span that the run mode picks, or None if nothing is due. Only a backfill's has its lookback."""
         calendar = self.calendar
         if calendar is None:
             return ALL_TIME
@@ -255,10 +300,11 @@ class ModelRun:
         [local] = self.for_user([window])
         return (local.since, local.until) if local else (None, None)
 
-    def for_user(self, units: Sequence[TZInterval]) -> tuple[TZInterval | None, ...]:
-        """Units as users see them: in the model's zone, and None for the one unit of a model with no windows."""
-        tz = self.model.tz
-        return tuple(unit.astimezone(tz) for unit in units) if self.calendar else (None,) * len(units)
+    def for_user(self, windows: Sequence[TZInterval]) -> tuple[TZInterval | None, ...]:
+        """Returns windows as users see them: in the model's zone, and as None for a model with no batching."""
+        if self.calendar is None:
+            return (None,) * len(windows)
+        return tuple(window.astimezone(self.model.tz) for window in windows)
 
     def _ready_after(self, tick: datetime) -> datetime:
         assert self.ready and self.model.chunking

@@ -1,4 +1,4 @@
-"""Which stretch of time a run is about. Pure functions of a model, the options and `now`."""
+"""Which span of time a run is about. Pure functions of a model, the options and `now`."""
 
 from collections.abc import Container, Iterable
 from datetime import UTC, datetime
@@ -25,8 +25,8 @@ class Calendar:
         # The end of the last window that is both complete and within the contract.
         self.horizon = chunking.complete_at(now)
         self.has_ended = bool(end and end < self.horizon)
-        if end and self.has_ended:
-            self.horizon = min(self._up(end), self.horizon)
+        self._end = end.astimezone(UTC) if end else ALL_TIME.end
+        self.horizon = min(self._end, self.horizon)
 
     def whole_contract(self, first_recorded: datetime | None = None) -> TZInterval | None:
         begin = self.begin or first_recorded
@@ -37,7 +37,9 @@ class Calendar:
     def latest(self) -> TZInterval | None:
         """The latest complete chunk, or the latest complete `latest_window` where the model has one."""
         if not self._chunking.latest_window:
-            return self.clip(self.grid.back(self.horizon, 1), self.horizon)
+            # Where a coarser `floor_chunk` has held windows back, they all become complete at once.
+            since = min(self.grid.back(self.horizon, 1), self._chunking.newest_grid.back(self.horizon, 1))
+            return self.clip(since, self.horizon)
         scope = Grid(self._chunking.latest_window, self._chunking.tz)
         end = min(scope.floor(self._now), scope.ceil(self.horizon))
         # A scope finer than the chunk may lie wholly in the chunk that is still open.
@@ -52,9 +54,14 @@ class Calendar:
         return since, until
 
     def backfill(self, options: RunOptions, first_recorded: datetime | None = None) -> TZInterval | None:
+        """Returns the complete windows between the bounds, with the lookback before a `since` that is given."""
         since, until = self.asked(options)
         span = self.clip(self._down(since), self.horizon) if since else self.whole_contract(first_recorded)
-        return span and self.clip(span.start, self._up(until) if until and until < span.end else span.end)
+        span = span and self.clip(span.start, self._up(until) if until and until < span.end else span.end)
+        # What the user says is loaded, or has deleted, is exactly what the bounds name.
+        if span and since and not (options.mark_applied or options.include_append):
+            return self.looking_back(span)
+        return span
 
     def looking_back(self, window: TZInterval) -> TZInterval:
         """The window with the model's lookback before it."""
@@ -78,7 +85,9 @@ class Calendar:
         return moment.astimezone(UTC) if self._chunking.fluid else self.grid.floor(moment)
 
     def _up(self, moment: datetime) -> datetime:
-        return moment.astimezone(UTC) if self._chunking.fluid else self.grid.ceil(moment)
+        """Returns the end of the window that reaches `moment`. The contract's last window ends with the contract."""
+        end = moment.astimezone(UTC) if self._chunking.fluid else self.grid.ceil(moment)
+        return min(end, self._end) if moment <= self._end else end
 
 
 def with_twins(model: Model, span: TZInterval) -> TZInterval:

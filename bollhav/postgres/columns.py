@@ -10,6 +10,8 @@ from bollhav.errors import DefinitionError
 
 
 class PostgresType(Enum):
+    """The type of a Postgres column. Each member is the type of that name, and `TEXT_ARRAY` is `TEXT[]`."""
+
     BIGINT = "BIGINT"
     BIGSERIAL = "BIGSERIAL"
     BIT = "BIT"
@@ -81,15 +83,20 @@ _TAKES = {
 
 @dataclass(frozen=True)
 class PostgresColumn(Column):
+    """A column of a Postgres table."""
+
     database = Database.POSTGRES
 
     _: KW_ONLY
     data_type: PostgresType = PostgresType.TEXT
+    """Its type. TEXT has no limit, whatever `length` says; use VARCHAR for one."""
 
     def _validate(self) -> None:
         super()._validate()
         if self.data_type.name.endswith("SERIAL"):
             self._set("nullable", False)
+        if self.data_type is PostgresType.TEXT:
+            self._set("length", None)  # model files that were written for PyPI's `bollhav` may give it one
         for size, types in _TAKES.items():
             if getattr(self, size) is not None and self.data_type.name not in types:
                 raise DefinitionError(f"column {self.name!r}: {self.data_type.value} takes no {size}")
@@ -99,11 +106,12 @@ class PostgresColumn(Column):
 
 @dataclass(frozen=True)
 class PostgresIndex(Index):
-    pass
+    """An index on a Postgres table."""
 
 
 @dataclass(frozen=True)
 class PostgresStaging(Staging):
-    """`logged` makes a staging table that is kept survive a crash of the server."""
+    """A `Staging` with the options that only Postgres has."""
 
     logged: bool = False
+    """True makes a staging table that is kept survive a crash of the server."""

@@ -1,4 +1,4 @@
-"""SQL Server and nothing else. Receipts in the target keep a retried or cleared task from appending a day twice."""
+"""SQL Server and nothing else. The ledger in the target keeps a retried or cleared task from appending a day twice."""
 
 from datetime import UTC, datetime
 from pathlib import Path

@@ -9,6 +9,8 @@ import pytest
 import pytz
 from dateutil.tz import gettz
 
+from bollhav.definition.keys import Keys
+from bollhav.definition.settings import KEYS
 from bollhav.model import (
     Batch,
     ChunkFix,
@@ -30,12 +32,16 @@ from bollhav.model import (
     Target,
     Temporality,
     TimeChunking,
+    TZInterval,
     UpstreamContract,
     WriteMode,
+    define,
 )
+from bollhav.planning.options import RunOptions
+from bollhav.planning.planner import plan_runs
 from bollhav.postgres import PostgresColumn, PostgresIndex, PostgresType
 from bollhav.state.library import state_table_name
-from tests.kit import BEGIN, COLUMNS, day, model, on
+from tests.kit import BEGIN, COLUMNS, day, days, model, on
 
 
 @pytest.mark.parametrize(
@@ -59,7 +65,7 @@ from tests.kit import BEGIN, COLUMNS, day, model, on
         (lambda: Target("t", columns=COLUMNS, indexes=[PostgresIndex("i", ["m"])]), "not a column"),
         (lambda: Target("t", columns=COLUMNS, write_mode=WriteMode.UPSERT_NO_DELETE), "needs a key"),
         (lambda: Target("t", columns=COLUMNS[1:], write_mode=WriteMode.RECREATE_PARTITION), "partition_on"),
-        (lambda: PostgresColumn("a", data_type=PostgresType.TEXT, length=3), "takes no length"),
+        (lambda: PostgresColumn("a", data_type=PostgresType.DATE, length=3), "takes no length"),
         (lambda: model(time={"lookback": 1}), "lookback loads windows again, which APPEND is not for"),
         (lambda: model(time={"flexibility": ChunkFlex()}), "FLUID loads windows again, which APPEND is not for"),
         (lambda: model(temporality=Temporality.TIMELESS), "takes no batching"),
@@ -125,6 +131,63 @@ def test_lineage_needs_no_database():
         "   ├─ x (hardcoded)",
         "   └─ raw (model)",
     ]
+
+
+def test_each_key_of_the_short_forms_is_described():
+    assert set(Keys.__annotations__) == set(KEYS)
+
+
+def test_a_short_form_may_have_a_contract_on_itself():
+    it = define("s.t", query="SELECT 1 AS id", chunk="@daily", key="id", inputs={"s.t": "through"})
+    assert it.single_upstream.contract is UpstreamContract.THROUGH
+
+
+def planned(it, now, **options):
+    [run] = plan_runs([it], RunOptions(tags="[all]", **options), now)
+    return run
+
+
+REPLACES = {"write_mode": WriteMode.RECREATE_PARTITION}
+
+
+@pytest.mark.parametrize("options", [{}, {"latest": True}])
+def test_a_coarser_floor_chunk_holds_windows_back_and_skips_none(options):
+    it = model(chunk="@hourly", time={"flexibility": ChunkFlex("@daily")}, target=REPLACES)
+    run = planned(it, day(1, hours=7), **options)
+    assert (run.window, len(run.intervals)) == (days(0, 1)[0], 24)
+
+
+def test_the_last_window_ends_with_the_contract():
+    run = planned(model(end=day(1, hours=6)), day(5))
+    assert run.intervals == (*days(0, 1), TZInterval(day(1), day(1, hours=6)))
+
+
+@pytest.mark.parametrize(
+    ("options", "first"),
+    [({"since": day(4)}, 2), ({"since": day(1)}, 0), ({"since": day(4), "mark_applied": True}, 4)],
+)
+def test_a_backfill_looks_back_unless_it_only_marks_windows(options, first):
+    run = planned(model(time={"lookback": 2}, target=REPLACES), day(9), until=day(5), **options)
+    assert list(run.intervals) == days(first, 5)
+
+
+def test_the_window_of_a_model_with_no_batching_is_its_contract():
+    now = day(3, hours=5)
+    assert planned(model(chunk=None, end=day(2)), now).window == TZInterval(BEGIN, day(2))
+    assert planned(model(chunk=None), now).window == TZInterval(BEGIN, day(3))
+    assert planned(model(chunk=None, temporality=Temporality.TIMELESS), now).window is None
+
+
+def test_what_model_files_for_the_namesake_on_pypi_use():
+    table = SourceModel(schema="ext")
+    it = model(upstream=[on("a"), Source("raw", table)], query_builder="SELECT 1")
+    assert (it.upstream_names, it.source_names, it.upstream[1].kind) == (["dw.s.a"], ["raw"], "model")
+    assert (it.is_temporal, it.is_timeless, it.target.partitioned_by) == (True, False, "at")
+    assert (it.upstream[0].contract, ModelRun(it).resolve_sql()) == ("encapsulate", "SELECT 1")
+    assert model(upstream=[Source("raw", table)]).single_model_source is table
+    assert PostgresColumn("a", length=3).sql_type == "TEXT"
+    with pytest.raises(DefinitionError, match="has 2 sources"):
+        _ = it.single_upstream
 
 
 def test_state_tables_are_named_as_other_programs_compute_them():

@@ -1,3 +1,5 @@
+"""A model that is written out in full. The others are short forms of the same thing."""
+
 from shop import DATA_TEAM, OPENING_DAYS, fetch_orders
 
 from bollhav.model import Batch, Model, Source, SourceApi, State, Target, TimeChunking, WriteMode

@@ -1,5 +1,10 @@
 import subprocess
 import sys
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+
+from bollhav.testing import find_model, load_window
 
 
 def test_the_project_runs_and_passes_its_own_tests(bollhav, dw, monkeypatch):
@@ -33,3 +38,14 @@ def test_it_overwrites_nothing(offline):
     result = offline("init")
     assert (result.code, "dags/shop.py would be overwritten" in result.err) == (2, True)
     assert sorted(path.name for path in offline.folder.rglob("*.py")) == ["shop.py", "shop.py"]
+
+
+def test_a_sql_model_is_tested_on_rows_that_stand_in_for_another(bollhav, dw):
+    bollhav.ok("init")
+    Path("dags/models/best.sql").write_text(
+        "/* bollhav */ SELECT max(day) + 1 AS next_day, max(revenue) AS best FROM {{ ref('shop.daily_revenue') }}"
+    )
+    best, revenue = (find_model(name, "dags/models") for name in ("best", "daily_revenue"))
+    given = [{"day": date(2020, 1, 1), "revenue": 7}, {"day": date(2020, 1, 2), "revenue": Decimal("7.25")}]
+    assert load_window(best, given={revenue: given}) == [{"next_day": date(2020, 1, 3), "best": Decimal("7.25")}]
+    assert dw.schemas() == set()
