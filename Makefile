@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 apt_install = { [ "$$(id -u)" = 0 ] && apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $(1); }
 
-.PHONY: demo ui install postgres test check chaos drift chromium page check-page bench
+.PHONY: demo ui install postgres test check chaos drift chromium page check-page bench bench-warehouse docs
 .PHONY: check-pins test-oldest test-celery test-form
 
 install: $(VENV)/.installed
@@ -86,6 +86,19 @@ check: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# MkDocs reads the source without importing it, so it needs none of our dependencies.
+.venv-docs/.installed: pyproject.toml | $(VENV)/.installed
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-docs
+	$(BIN)/uv pip install --quiet --python .venv-docs/bin/python --group docs
+	touch $@
+
+# The manual, in build/docs. It fails on a broken link, and on a public name with no docstring.
+docs: .venv-docs/.installed
+	PATH=$(CURDIR)/.venv-docs/bin:$$PATH mkdocs build --strict
+
 # ARGS picks cases and options, as in `make bench ARGS="idle window --no-peers"`.
 bench: postgres
 	@$(BIN)/python -m benchmarks $(ARGS)
+
+bench-warehouse: postgres
+	@$(BIN)/python -m benchmarks.warehouse

@@ -1,0 +1,3 @@
+model_defaults:
+  dialect: postgres
+  kind: FULL
