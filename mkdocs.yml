@@ -4,9 +4,9 @@ site_dir: build/docs
 exclude_docs: "*.py"
 
 theme:
-  name: material
-  font: false
-  features: [content.code.copy, navigation.sections]
+  name: readthedocs
+  highlightjs: false
+extra_css: [tables.css]
 
 nav:
   - index.md
@@ -53,7 +53,7 @@ validation:
   anchors: warn
 
 markdown_extensions:
-  - pymdownx.highlight
+  - pymdownx.highlight: { css_class: codehilite }
   - pymdownx.superfences
   - toc: { permalink: true, toc_depth: 2 }
 
@@ -67,7 +67,7 @@ plugins:
             extensions: [docs/public_names.py]
             docstring_style: sphinx
             docstring_section_style: list
-            docstring_options: { warn_missing_types: false }
+            docstring_options: { warnings: false }
             allow_inspection: false
             inherited_members: true
             members_order: source

@@ -21,7 +21,7 @@ _METHODS = {
     "Target": "full_name schema_resolved name_resolved partitioned_by",
     "TZInterval": "start end duration",
 }
-_FIELDS_OF_THE_ENGINE = ("derived", "mirror")
+_FIELDS_OF_THE_ENGINE = ("_", "derived", "mirror")
 _MADE_BY_THE_ENGINE = ("ModelRun",)
 _EXPLAIN_THEMSELVES = ("PostgresType", "MssqlType")  # each member is the SQL type of its name
 
@@ -75,7 +75,6 @@ def _undocumented(it: griffe.Object, members: list[griffe.Object]) -> Iterator[s
 def _undocumented_arguments(it: griffe.Function | griffe.Class) -> Iterator[str]:
     text = it.docstring.value if it.docstring else ""
     for argument in it.parameters:
-        is_passed_on = argument.name in ("self", "cls", "args", "kwargs") or argument.name.endswith("_kwargs")
-        is_rest = argument.kind is griffe.ParameterKind.var_keyword
-        if not (is_passed_on or is_rest or f":param {argument.name}:" in text):
+        is_passed_on = argument.name == "args" or argument.kind is griffe.ParameterKind.var_keyword
+        if not (argument.name in ("self", "cls") or is_passed_on or f":param {argument.name}:" in text):
             yield f"the argument {argument.name} of {it.path}"

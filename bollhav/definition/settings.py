@@ -168,7 +168,9 @@ def read_settings(text: str, path: Path, first_line: int = 1, *, shared_only: bo
         problem, _, place = str(error).rpartition(" (at ")
         line = re.match(r"line (\d+)", place)
         number = int(line[1]) if line else text.count("\n") + 1
-        raise DefinitionError(f"{path}, line {first_line + number - 1}: this is not TOML: {problem}") from None
+        # As a repr, since the cause may be a character that does not show, such as a no-break space.
+        shown = f", in {text.split(chr(10))[number - 1].strip(' ')!r}" if line else ""
+        raise DefinitionError(f"{path}, line {first_line + number - 1}: this is not TOML: {problem}{shown}") from None
     except SettingError as error:
         raise DefinitionError(f"{path}, line {first_line + line_of(error.key, text)}: {error}") from None
 

@@ -31,7 +31,8 @@ SHOP = """
     INSERT INTO orders
     SELECT id, at::timestamptz, currency, amount, at::timestamptz
     FROM (VALUES (1, '2026-03-01 09:00Z', 'SEK', 100), (2, '2026-03-02 09:00Z', 'SEK', 200),
-                 (3, '2026-03-02 10:00Z', 'NOK', 50), (4, '2026-03-03 09:00Z', 'SEK', 1)) AS it (id, at, currency, amount)
+                 (3, '2026-03-02 10:00Z', 'NOK', 50), (4, '2026-03-03 09:00Z', 'SEK', 1))
+         AS it (id, at, currency, amount)
 """
 
 
@@ -145,8 +146,14 @@ def test_the_guides_build_one_warehouse(dw, shop, rates, capsys):
     follow("docs/guides/fix-a-bad-day.md")
     assert dw.sql("SELECT euros FROM marts.revenue ORDER BY day") == [(10,), (50,), (1,)]
 
-    follow("docs/guides/change-a-model.md", "docs/guides/get-alerted.md")
+    follow("docs/guides/change-a-model.md")
     assert dw.sql("SELECT revenue, orders FROM marts.revenue ORDER BY day") == [(10, 1), (50, 2), (1, 1)]
+
+    assert main(["status", "--check"]) == 1
+    for day in (2, 3):
+        Path(f"drop/visits-2026030{day}.csv").write_text(f"day,store,visitors\n2026-03-0{day},Lund,1\n")
+    run("bollhav run --tags '[visits]'")
+    follow("docs/guides/get-alerted.md")
     assert "health" in runpy.run_path("warehouse_dag.py")["dag"].task_ids
 
 
