@@ -7,6 +7,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from importlib.machinery import ModuleSpec
 from pathlib import Path
@@ -16,12 +17,13 @@ from bollhav.definition.dialect import digest
 from bollhav.definition.model import Model
 from bollhav.definition.settings import DEFAULTS, defaults_for
 from bollhav.errors import BollhavError, DefinitionError
+from bollhav.planning.sql_cache import FileStamp, SqlCache
 from bollhav.planning.sql_files import is_model_file, model_in
 
 _importing = threading.RLock()
 _packages: set[str] = set()  # the top-level names that we put in sys.modules
 _under_way: dict[Path, Path] = {}  # the file that is being imported, by folder
-_found: dict[Path, tuple[list[tuple[Path, int, int]], list[Model]]] = {}
+_found: dict[Path, tuple[list[FileStamp], list[Model]]] = {}
 
 
 def discover(folder: str | Path) -> list[Model]:
@@ -37,13 +39,14 @@ def discover_what_imports(folder: str | Path) -> tuple[list[Model], list[Definit
     root = Path(folder).resolve()
     if not root.is_dir():
         raise DefinitionError(f"there is no folder of models at {root}")
-    files = [(path, (stat := path.stat()).st_mtime_ns, stat.st_size) for path in _files(root)]
+    files = list(map(FileStamp.of, _files(root)))
     with _importing:
         if root in _found and _found[root][0] == files:
             return list(_found[root][1]), []
-        modules, broken = _import_all(root, [path for path, *_ in files if path.suffix == ".py"])
-        in_sql = _read_all(root, [path for path, *_ in files if path.suffix.lower() == ".sql"], broken)
-        models = _distinct([*(model for module in modules for model in _models_in(module)), *in_sql])
+        modules, broken = _import_all(root, [Path(it.path) for it in files if it.path.endswith(".py")])
+        in_sql = _read_all(root, [it for it in files if it.path.lower().endswith(".sql")], broken)
+        in_python = [found for module in modules for found in _models_in(module)]
+        models = _distinct([*in_python, *((model, None) for model in in_sql)])
         if not models:
             raise (
                 broken[0]
@@ -84,15 +87,23 @@ def _import_all(root: Path, paths: list[Path]) -> tuple[list[ModuleType], list[D
     return modules, list(broken.values())
 
 
-def _read_all(root: Path, paths: list[Path], broken: list[DefinitionError]) -> list[tuple[Model, None]]:
+def _read_all(root: Path, files: list[FileStamp], broken: list[DefinitionError]) -> list[Model]:
     """Returns the models of SQL files, and adds to `broken` an error for each cause that stops the others."""
-    models, defaults = [], cache(defaults_for)
-    for path in filter(is_model_file, paths):
+    defaults, kept = cache(defaults_for), None
+    with suppress(DefinitionError):  # a broken file of defaults is reported below, if a model needs it
+        kept = SqlCache(root, files, defaults)
+    stored, models = kept.load() if kept else None, []
+    for file in files:
         try:
-            models.append((model_in(path, root, defaults), None))
+            if stored and file.path in stored:
+                models.append(stored[file.path])
+            elif is_model_file(path := Path(file.path)):
+                models.append(model_in(path, root, defaults))
         except DefinitionError as error:
             if str(error) not in map(str, broken):
                 broken.append(error)
+    if kept and stored is None:
+        kept.store(models)
     return models
 
 
@@ -106,11 +117,11 @@ def _misplaced(path: Path, root: Path) -> str:
     return f"{path} defines a DAG or runs models, but every file under {root} is imported as a model file; move it out"
 
 
-def _files(root: Path) -> Iterator[Path]:
+def _files(root: Path) -> Iterator[str]:
     for folder, subfolders, names in os.walk(root, followlinks=True):
         subfolders[:] = sorted(name for name in subfolders if not _is_foreign(Path(folder, name)))
         ours = [name for name in names if name.endswith(".py") or name.lower().endswith(".sql") or name == DEFAULTS]
-        yield from (Path(folder, name) for name in sorted(ours) if not name.startswith("."))
+        yield from (f"{folder}{os.sep}{name}" for name in sorted(ours) if not name.startswith("."))
 
 
 def _is_foreign(folder: Path) -> bool:

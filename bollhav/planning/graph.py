@@ -1,16 +1,19 @@
 """The models of a project and the edges between them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from graphlib import CycleError, TopologicalSorter
 
 from bollhav.definition.model import Model, qualified_name
 from bollhav.definition.names import NameIndex
 from bollhav.definition.sources import Source, SourceModel, UpstreamContract
-from bollhav.definition.sql_text import tables_named
+from bollhav.definition.sql_text import REF, tables_named
 from bollhav.definition.target import TARGET_DSN
 from bollhav.errors import DefinitionError
+
+_BEFORE_A_DOT = r'["\]]?\s*[./-]'  # a closing quote, and then the dot or a comment
 
 
 class Graph:
@@ -35,6 +38,11 @@ class Graph:
             self.order = list(TopologicalSorter(dict(sorted(self.upstreams.items()))).static_order())
         except CycleError as error:
             raise DefinitionError(f"these models form a cycle: {' → '.join(error.args[1])}") from None
+
+    @staticmethod
+    def of(models: "Iterable[Model] | Graph") -> "Graph":
+        """Returns the graph of these models, and the same one as last time if they are the same."""
+        return models if isinstance(models, Graph) else _graph_of(tuple(models))
 
     @cached_property
     def downstreams(self) -> Mapping[str, list[str]]:
@@ -72,9 +80,13 @@ class Graph:
             ): name
             for name, model in self.models.items()
         }
+        # Most queries name none of the project's schemas outside a `ref`, and those need no closer look.
+        schemas = {re.escape(table.partition(".")[0]) for _, table in by_table}
+        a_schema = re.compile(f"(?:{'|'.join(schemas)}){_BEFORE_A_DOT}")
         for name, model in self.models.items():
-            if isinstance(model.query_builder, str) and not model.foreign_connections:
-                named = {by_table.get((model.target.connection, it)) for it in tables_named(model.query_builder)}
+            query = model.query_builder
+            if isinstance(query, str) and a_schema.search(REF.sub("", query).lower()) and not model.foreign_connections:
+                named = {by_table.get((model.target.connection, it)) for it in tables_named(query)}
                 for producer in sorted(filter(None, named - {name, *self.upstreams[name]})):
                     if name not in reachable([producer], self.upstreams):
                         source = Source(producer, deactivate_for_dev=True)
@@ -103,6 +115,11 @@ class Graph:
         # A raw table may share its name with a model, as when one is copied to the other.
         elsewhere = table.dsn_env_var not in (None, self.models[name].target.connection)
         return None if elsewhere else name
+
+
+@lru_cache(maxsize=1)  # a task asks for it while its DAG is parsed, and again when it plans
+def _graph_of(models: tuple[Model, ...]) -> Graph:
+    return Graph(models)
 
 
 def reversed_edges(edges: Mapping[str, Iterable[str]]) -> dict[str, list[str]]:

@@ -32,6 +32,9 @@ def needed_since(
         return None  # the user has said which windows
     names = {run.model.name for run in own}
     options = own[0].options
+    if owed_since and options.data_interval and len(own) == 1 and (begin := _begin_if_all_is_owed(own[0], owed_since)):
+        # No reader can need more than that, so the readers, which may be thousands, need not be planned.
+        return begin if begin < reached_at(own, options.data_interval.start) else None
     # Naming each reader could pass the longest tag expression that is allowed.
     tags = "".join(f"{literal(name)[:-1]}+]" for name in sorted(names)) if in_the_run else options.tags
     runs = _planned_like(own[0], project, tags, names | in_the_run)
@@ -62,9 +65,15 @@ def runs_before(project: Graph, own: Sequence[ModelRun], in_the_run: Set[str]) -
     return _planned_like(own[0], project, tags, inputs, fill_since=needed)
 
 
+def _begin_if_all_is_owed(run: ModelRun, owed_since: datetime) -> datetime | None:
+    """Returns where a model's first window starts, if it owes every window from that one on."""
+    begin = run.calendar.begin if run.calendar else None
+    return begin if begin and reached_at([run], owed_since) <= begin else None
+
+
 def _planned_like(
     run: ModelRun, project: Graph, tags: str | None, among: Set[str], fill_since: datetime | None = None
 ) -> list[ModelRun]:
     """Plans the models that `tags` selects `among` these, with the run's options and its time."""
-    runs = plan_runs(project.models.values(), replace(run.options, tags=tags, fill_since=fill_since), run.now)
+    runs = plan_runs(project, replace(run.options, tags=tags, fill_since=fill_since), run.now)
     return [it for it in runs if it.model.name in among]

@@ -45,10 +45,10 @@ def match_models(folder: str | Path = "src/models", tags: str | None = None) -> 
     return [graph.models[name] for name in graph.order if name in names]
 
 
-def plan_runs(models: Iterable[Model], options: RunOptions, now: datetime | None = None) -> list[ModelRun]:
+def plan_runs(models: Iterable[Model] | Graph, options: RunOptions, now: datetime | None = None) -> list[ModelRun]:
     """A run for each of a project's models that `options.tags` selects, producers first."""
     now = now or datetime.now(UTC)
-    declared = Graph(models)
+    declared = Graph.of(models)
     selection = choose(declared, options.tags)
     suffix = sandbox_suffix(declared.models.values(), options, now)
     options = replace(options, schema_suffix=suffix, suffix_appendix=None)

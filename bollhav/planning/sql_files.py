@@ -12,6 +12,7 @@ from bollhav.errors import DefinitionError
 
 _OPENING = re.compile(r"\s*/\*\s*bollhav\b", re.IGNORECASE)
 _FIRST_BYTES = 256
+_NO_LETTERS = bytes([0, *range(128, 256)])
 # A cron such as "*/5 * * * *" stands in quotes, and does not end the comment.
 _IN_COMMENT = re.compile(r'''"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#(?:(?!\*/).)*|\*/''')
 
@@ -19,7 +20,7 @@ _IN_COMMENT = re.compile(r'''"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#(?:(?
 def is_model_file(path: Path) -> bool:
     """Returns whether a file begins with our comment, in whatever encoding. No other file is read further."""
     with path.open("rb") as file:
-        letters = bytes(byte for byte in file.read(_FIRST_BYTES) if 0 < byte < 128)
+        letters = file.read(_FIRST_BYTES).translate(None, _NO_LETTERS)
     return _OPENING.match(letters.decode()) is not None
 
 
