@@ -5,41 +5,22 @@ import random
 from pathlib import Path
 
 CHAIN = 6  # the first models run one after another, and all the rest wait for them
-_MODEL = '''
-from datetime import UTC, datetime
-
-from bollhav.model import Batch, Contract, Model, Source, State, Target, TimeChunking, UpstreamContract
-from bollhav.postgres import PostgresColumn, PostgresType
-
-
-def read(run, interval):
-    return [dict(at=interval.since, id=n, amount=n / 4, paid=True, note="text") for n in range(10)]
-
-
-QUERY = """
-    SELECT {{{{ since }}}} AS at, n AS id, n / 4.0 AS amount, true AS paid, 'text' AS note FROM generate_series(0, 9) n
+_DEFAULTS = """
+catalog = "dw"
+begin = 2024-01-01
+end = 2024-01-03
 """
-
-model = Model(
-    Target(
-        "{name}",
-        schema="s",
-        catalog="dw",
-        columns=[
-            PostgresColumn("at", data_type=PostgresType.TIMESTAMPTZ, partition_on=True),
-            PostgresColumn("id", data_type=PostgresType.BIGINT),
-            PostgresColumn("amount", data_type=PostgresType.DOUBLE_PRECISION),
-            PostgresColumn("paid", data_type=PostgresType.BOOLEAN),
-            PostgresColumn("note"),
-        ],
-    ),
-    Contract(datetime(2024, 1, 1, tzinfo=UTC), datetime(2024, 1, 3, tzinfo=UTC)),
-    Batch(TimeChunking("@daily")),
-    state=State(),
-    upstream=[Source(f"dw.s.{{name}}", contract=UpstreamContract.ENCAPSULATE) for name in {upstream}],
-    {body},
+_MODEL = """/* bollhav
+chunk = "@daily"
+partition_on = "at"
+*/
+SELECT {{{{ since }}}} AS at, n AS id, n / 4.0 AS amount, true AS paid, 'text' AS note
+FROM generate_series(0, 9) AS n
+WHERE true{conditions}
+"""
+_HAS_THE_ROW = (
+    "\n  AND n IN (SELECT id FROM {{{{ ref('s.{name}') }}}} WHERE at >= {{{{ since }}}} AND at < {{{{ until }}}})"
 )
-'''
 
 
 def upstreams(count: int) -> dict[str, list[str]]:
@@ -49,13 +30,14 @@ def upstreams(count: int) -> dict[str, list[str]]:
 
 
 def write_projects(folder: Path, count: int) -> None:
-    """Models with an even number give rows from Python; the others are SQL."""
+    """Writes a SQL file for each model, in our form and in dbt's."""
     graph = upstreams(count)
     (folder / "upstreams.json").write_text(json.dumps(graph))
-    for models in (folder / "models", folder / "dbt/models"):
+    for models in (folder / "models/s", folder / "dbt/models"):
         models.mkdir(parents=True)
-    for number, (name, upstream) in enumerate(graph.items()):
-        body = "query_builder=QUERY" if number % 2 else "read=read"
-        (folder / f"models/{name}.py").write_text(_MODEL.format(name=name, upstream=upstream, body=body))
+    (folder / "models/defaults.toml").write_text(_DEFAULTS)
+    for name, upstream in graph.items():
+        conditions = "".join(_HAS_THE_ROW.format(name=it) for it in upstream)
+        (folder / f"models/s/{name}.sql").write_text(_MODEL.format(conditions=conditions))
         refs = "".join(f", {{{{ ref('{it}') }}}}" for it in upstream)
         (folder / f"dbt/models/{name}.sql").write_text(f"SELECT n FROM generate_series(0, 9) AS n{refs}")

@@ -1,5 +1,6 @@
 """A project of a thousand models under Airflow."""
 
+import shutil
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -14,6 +15,7 @@ from harness import airflow_home
 from harness.airflow_stack import AirflowStack
 
 MODELS = 1000
+_MOST_OVERHEAD = 0.35  # seconds
 _COSMOS_AT_ITS_BEST = {
     "AIRFLOW__COSMOS__ENABLE_MEMORY_OPTIMISED_IMPORTS": "true",
     "AIRFLOW__COSMOS__ENABLE_DAG_VERSIONING": "false",
@@ -23,11 +25,12 @@ _COSMOS_AT_ITS_BEST = {
 
 def parse(rig: Rig) -> Iterator[Figure]:
     count = rig.size(MODELS)
-    work, project = f"parse a stateless DAG of {count:,} models", _project(rig, count)
+    work, project = f"parse a stateless DAG of {count:,} SQL files", _project(rig, count)
     ours = _parse(rig, project, count, "ours.py")
     if rig.peers:
-        yield from side_by_side(work, {OURS: ours, COSMOS: _cosmos(rig, project, count)}, {COSMOS: 3})
+        yield from side_by_side(work, {OURS: ours, COSMOS: _cosmos(rig, project, count)}, {COSMOS: 2})
     yield Figure(work, ours, "hand-written tasks", _parse(rig, project, count, "by_hand.py"), within=2)
+    yield Figure(f"{work}, the first time after an edit", _parse(rig, project, count, "ours.py", is_edited=True))
     yield growth(
         "parse a stateless DAG of {} models", rig.size(300), lambda it: _parse(rig, _project(rig, it), it, "ours.py")
     )
@@ -36,7 +39,7 @@ def parse(rig: Rig) -> Iterator[Figure]:
 def task(rig: Rig) -> Iterator[Figure]:
     count = max(rig.size(MODELS), CHAIN)
     project, chain = _project(rig, count), [f"s.m{number}" for number in range(CHAIN)]
-    project.run("parse.py", "ours.py")  # leaves the models' bytecode
+    project.run("parse.py", "ours.py")  # leaves the cache of the models
     # Parsing again and again would take one of the cores.
     calm = {"AIRFLOW__DAG_PROCESSOR__MIN_FILE_PROCESS_INTERVAL": "3600", "PYTHONDONTWRITEBYTECODE": ""}
     with rig.database() as dsn, rig.database() as stateful_dsn:
@@ -49,12 +52,11 @@ def task(rig: Rig) -> Iterator[Figure]:
             stateful = _durations(airflow, "stateful", [f"{it}_{n}" for n in range(3) for it in ("run", "wait")])
         expect("rows of the last model", sql(dsn, f"SELECT count(*) FROM {chain[-1]}"), [(10,)])
         expect("rows of the last stateful model", sql(stateful_dsn, "SELECT count(*) FROM s.m2"), [(20,)])
-    for kind, times in (("Python", ours[::2]), ("SQL", ours[1::2])):
-        work = f"one task of a {count:,}-model stateless DAG: a {kind} model"
-        yield Figure(work, min(times), "an empty task", min(empty), over=0.5)
-        yield Figure(work, min(times), f"an empty task among {count:,}", min(by_hand), over=0.5)
-    for work, times in (("BollhavOperator with state, a Python model", stateful[::4]), ("a sensor", stateful[1::2])):
-        yield Figure(f"one task in that project: {work}", min(times), "an empty task", min(empty), over=0.5)
+    work = f"one task of a stateless DAG of {count:,} SQL files"
+    yield Figure(work, min(ours), "an empty task", min(empty), over=_MOST_OVERHEAD)
+    yield Figure(work, min(ours), f"an empty task among {count:,}", min(by_hand), over=_MOST_OVERHEAD)
+    for work, times in (("BollhavOperator with state", stateful[::2]), ("a sensor", stateful[1::2])):
+        yield Figure(f"one task in that project: {work}", min(times), "an empty task", min(empty), over=_MOST_OVERHEAD)
 
 
 def _project(rig: Rig, count: int) -> Program:
@@ -63,8 +65,10 @@ def _project(rig: Rig, count: int) -> Program:
     return replace(project, env=project.env | airflow_home.settings(project.folder / ".airflow", project.folder))
 
 
-def _parse(rig: Rig, project: Program, count: int, file: str, **env: str) -> float:
+def _parse(rig: Rig, project: Program, count: int, file: str, *, is_edited: bool = False, **env: str) -> float:
     def attempt() -> float:
+        if is_edited:
+            shutil.rmtree(project.folder / "models/__pycache__", ignore_errors=True)
         seconds, edges = project.answer("parse.py", file, **env)
         expect(f"the edges of {file} are right", edges == {k: sorted(v) for k, v in upstreams(count).items()}, True)
         return float(seconds)
