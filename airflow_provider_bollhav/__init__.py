@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from airflow_provider_bollhav.hooks.mssql import BollhavMsSqlHook as BollhavMsSqlHook
     from airflow_provider_bollhav.hooks.postgres import BollhavPostgresHook as BollhavPostgresHook
     from airflow_provider_bollhav.hooks.state import BollhavStateHook as BollhavStateHook
+    from airflow_provider_bollhav.notices import Notice as Notice
     from airflow_provider_bollhav.operators.run import BollhavOperator as BollhavOperator
     from airflow_provider_bollhav.sensors.state import BollhavStateSensor as BollhavStateSensor
     from airflow_provider_bollhav.triggers.applied import BollhavAppliedTrigger as BollhavAppliedTrigger
@@ -23,6 +24,7 @@ _MODULES = {
     "BollhavPostgresHook": "hooks.postgres",
     "BollhavStateHook": "hooks.state",
     "BollhavStateSensor": "sensors.state",
+    "Notice": "notices",
     "applied_asset": "assets",
     "model_asset": "assets",
 }

@@ -1,14 +1,14 @@
 """Every use of an Airflow name that is private, or that only some of the supported versions have."""
 
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from typing import Any, TypeVar
 
 import airflow
-from airflow.sdk import Context, Variable
+from airflow.sdk import BaseOperator, Context, Variable, get_parsing_context
 from airflow.timetables import interval
-from asgiref.sync import sync_to_async
 
 from bollhav.api import digest
 from bollhav.errors import DefinitionError
@@ -54,7 +54,25 @@ async def in_a_thread(function: Callable[..., T], *arguments: Any, executor: Thr
 
     From any other kind of thread, Airflow 3.2 would talk on a second event loop, and its triggerer dies of that.
     """
+    from asgiref.sync import sync_to_async
+
     return await sync_to_async(function, thread_sensitive=False, executor=executor)(*arguments)
+
+
+def task_being_run() -> tuple[str, str] | None:
+    """Returns the DAG's id and the task's, if this process is a worker's that runs one task."""
+    parsing = get_parsing_context()
+    # Airflow leaves that context in the environment, where a command that the task starts would find it too.
+    runner = sys.modules.get("airflow.sdk.execution_time.task_runner")
+    if parsing.dag_id and parsing.task_id and hasattr(runner, "SUPERVISOR_COMMS"):
+        return parsing.dag_id, parsing.task_id
+    return None
+
+
+def put_after(task: BaseOperator, earlier: BaseOperator) -> None:
+    """Makes an edge between two plain tasks of one DAG. `set_upstream` hashes all the DAG's task ids for each edge."""
+    task.upstream_task_ids.add(earlier.task_id)
+    earlier.downstream_task_ids.add(task.task_id)
 
 
 def dag_run(dag_id: str, run_id: str) -> Any:

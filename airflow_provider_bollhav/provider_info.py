@@ -4,7 +4,7 @@ from typing import Any
 
 _MODULES = {
     "hooks": ("postgres", "mssql", "state"),
-    "operators": ("run", "announce", "wait"),
+    "operators": ("run", "announce", "health", "wait"),
     "sensors": ("state", "upstream"),
     "triggers": ("state", "applied", "earlier_runs"),
 }

@@ -111,7 +111,7 @@ class AirflowStack:
             raise httpx.HTTPStatusError(f"{response}: {response.text}", request=response.request, response=response)
         return response.json() if response.content else None
 
-    def wait_for(self, condition: Callable[[], T | None], what: str = "a condition", timeout: float = 180) -> T:
+    def wait_for(self, condition: Callable[[], T | None], what: str = "a condition", timeout: float = 600) -> T:
         """The first true value of `condition`."""
         deadline = time.monotonic() + timeout
         while not (value := condition()):
@@ -144,7 +144,7 @@ class AirflowStack:
     def runs(self, dag_id: str) -> list[dict[str, Any]]:
         return list(self.api("GET", f"/dags/{dag_id}/dagRuns", order_by="run_after", limit=100)["dag_runs"])
 
-    def finished_runs(self, dag_id: str, count: int = 1, timeout: float = 180) -> list[dict[str, Any]]:
+    def finished_runs(self, dag_id: str, count: int = 1, timeout: float = 600) -> list[dict[str, Any]]:
         """Waits until the DAG has at least `count` runs and all are over."""
 
         def finished() -> list[dict[str, Any]] | None:

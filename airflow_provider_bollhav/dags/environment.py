@@ -1,7 +1,8 @@
 """The environment variables with which `bollhav run` does one model's share of a DAG run, wherever it runs."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import UTC
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from jinja2 import pass_context
 
 from airflow_provider_bollhav.runtime import connections
 from airflow_provider_bollhav.runtime.work import no_retry_for_definitions, plan_work
-from bollhav.api import OPTIONS, RunOptions
+from bollhav.api import OPTIONS, ModelRun, RunOptions, literal, read_bound
 
 _MACRO = "bollhav_env"
 
@@ -56,12 +57,21 @@ class Environment:
         if not work.runs:
             return nothing
         [run] = work.runs
+        if work.supposed:
+            options = _counting_on(work.supposed, options)
         if options.data_interval or run.is_reload or not run.calendar:
             return options
         # The command would take "the latest window" from its own clock, and a retry might then load another.
         if scope := run.stateless_scope():
             return replace(options, since=scope.start, until=scope.end, latest=False, window_override=None)
         return nothing
+
+
+def _counting_on(earlier: Sequence[ModelRun], options: RunOptions) -> RunOptions:
+    """Returns the options of a dry run that first plans what the tasks before it would load, and so counts on that."""
+    tags = "".join([options.tags or "", *(literal(run.model.name) for run in earlier)])
+    starts = [read_bound(it, UTC) for it in (options.fill_since, earlier[0].options.fill_since) if it]
+    return replace(options, tags=tags, fill_since=min(starts, default=None))
 
 
 class _Macro:

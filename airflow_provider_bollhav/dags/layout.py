@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Set
+from collections.abc import Callable, Set
 from dataclasses import dataclass, field, replace
 
-from bollhav.api import Graph, Node, Read, digest, finder, node_of, reads_of
+from bollhav.api import Graph, Node, Read, digest, reads_of
 from bollhav.model import Model, UpstreamContract
+
+WAIT_FOR = ".wait_for."  # in the id of a task that waits, this follows the id of the model's task
 
 _LONGEST_ID = 150  # of Airflow's 250, the rest is for groups and sensors
 _READ_HISTORY = (UpstreamContract.THROUGH, UpstreamContract.WHOLE)
@@ -33,11 +35,13 @@ def task_ids(models: list[Model]) -> dict[str, str]:
     return ids
 
 
-def inputs_of(model: Model, graph: Graph, selected: Set[str]) -> Inputs:
-    inputs, node = Inputs(), node_of(model, graph)
+def inputs_of(model: Model, graph: Graph, selected: Set[str], find: Callable[[str], Node | None]) -> Inputs:
+    """Returns what a model's task waits for. `find` gives the node of any model in the graph."""
+    inputs, node = Inputs(), find(model.name)
+    assert node
     # An edge stands for any source that names a model, also one that is not waited for.
     inputs.after.update(name for name in graph.upstreams[model.name] if name in selected)
-    for read in reads_of(node, finder(graph)):
+    for read in reads_of(node, find):
         source = graph.models.get(read.upstream)
         if read.upstream not in selected:
             # The sensor on a view that is outside too covers the tables behind it.
@@ -72,13 +76,18 @@ def documentation(model: Model) -> str:
         ),
         "Owners": ", ".join(owners),
     }
+    # A query or a mirror's source tells the columns only when the model runs. Until then these are some of them.
+    heading = "#### Columns that the model names" if model.target.finds_columns else "#### Columns"
     columns = [
-        f"- `{it.name}` {it.sql_type}" + f": {it.description}" * bool(it.description) for it in model.target.columns
+        f"- `{it.name}`"
+        + (f" {it.sql_type}" if it.type_name else "")
+        + (f": {it.description}" if it.description else "")
+        for it in model.target.columns
     ]
     parts = (
         f"### `{model.name}`",
         model.description,
         "\n".join(f"- **{name}:** {text}" for name, text in facts.items() if text),
-        columns and "\n".join(["#### Columns", "", *columns]),
+        columns and "\n".join([heading, "", *columns]),
     )
     return "\n\n".join(str(part) for part in parts if part)

@@ -11,7 +11,7 @@ from airflow_provider_bollhav.runtime.loads import KEY, announce, total
 class BollhavAnnounceOperator(BaseOperator):
     """Emits an event for each of its outlets whose model the `workers` loaded, whether or not they succeeded.
 
-    :param workers: ids of `BollhavOperator` tasks that have `announced_elsewhere=True`
+    :param workers: the ids of the timer's tasks that load the models
     """
 
     ui_color = "#e8f1e4"

@@ -21,6 +21,7 @@ from airflow_provider_bollhav.links import ModelLink
 from airflow_provider_bollhav.runtime import connections, earlier_runs
 from airflow_provider_bollhav.runtime.loads import Unannounced, announce
 from airflow_provider_bollhav.runtime.reset import reset_once
+from airflow_provider_bollhav.runtime.wiring import Wiring
 from airflow_provider_bollhav.runtime.work import OPTION_NAMES, Work, no_retry_for_definitions, plan_work
 from bollhav import api
 from bollhav.api import (
@@ -45,6 +46,7 @@ Constructor = TypeVar("Constructor", bound=Callable[..., None])
 
 _CHECKPOINT_SECONDS = 10
 _MOST_SPANS_LOGGED = 20
+_MOST_TROUBLES_RAISED = 5
 
 
 def _attribute(option: str) -> str:
@@ -72,15 +74,10 @@ class BollhavOperator(BaseOperator):
     :param target_conn_id: a postgres or mssql connection, for models that name no `dsn_env_var`
     :param state_conn_id: the postgres connection that holds z_bollhav; it may be the target's
     :param conn_ids: a connection for each `dsn_env_var` in the models
-    :param run_model: your `@model_lifecycle` function, or its "module:name", for models with no `read`
+    :param run_model: your `@model_lifecycle` function, or its "module:name", for Python models with no `read`
     :param partition_keys: gives asset events a partition key for each window
-    :param trigger_form: takes tags, bounds, state mode, suffix and dry run from the DAG run's params
-    :param resets: carries out the form's reset; of a timer's workers only the first does
-    :param keep_up: waits for, and picks up, work that other workers' progress unblocks
-    :param announced_elsewhere: leaves asset events to a `BollhavAnnounceOperator`
-    :param selection: the tag expression of all the DAG's models; the task also loads what their windows need of its own
-    :param inputs: the tasks that load its inputs, each with whether all history is read; their earlier runs are awaited
-    :param earlier_runs_patience: how long to wait for an earlier run that has failed or cannot start
+    :param trigger_form: takes the fields of the trigger form from the DAG run's params
+    :param earlier_runs_patience: how long a task of the factory's waits for an earlier run that has failed
     """
 
     template_fields: Sequence[str] = (
@@ -89,6 +86,11 @@ class BollhavOperator(BaseOperator):
     )
     operator_extra_links = (ModelLink(),)
     ui_color = "#d5e8cd"
+
+    wiring = Wiring()  # the factory gives each of its tasks its own
+    _running: RunContext | None = None
+    _killed = False
+    _ran: Sequence[ModelRun] = ()
 
     @_taking_run_options
     def __init__(
@@ -102,11 +104,6 @@ class BollhavOperator(BaseOperator):
         run_model: str | Callable[..., Any] | None = None,
         partition_keys: bool = False,
         trigger_form: bool = False,
-        resets: bool = False,
-        keep_up: bool = False,
-        announced_elsewhere: bool = False,
-        selection: str | None = None,
-        inputs: Mapping[str, bool] | None = None,
         earlier_runs_patience: timedelta = timedelta(hours=1),
         **kwargs: Any,
     ) -> None:
@@ -115,16 +112,12 @@ class BollhavOperator(BaseOperator):
         super().__init__(**{**kwargs, "render_template_as_native_obj": False})
         if partition_keys:
             compat.require_3_3("partition_keys=True")
-        for name, value in options.items():
-            setattr(self, _attribute(name), value)
+        # Airflow's `__setattr__` is slow enough to show in a DAG of a thousand tasks, and does nothing for these.
+        vars(self).update({_attribute(name): value for name, value in options.items()})
         self.folder, self.run_model = folder, run_model
         self.target_conn_id, self.state_conn_id, self.conn_ids = target_conn_id, state_conn_id, conn_ids
-        self.partition_keys, self.trigger_form, self.keep_up = partition_keys, trigger_form, keep_up
-        self.resets, self.announced_elsewhere = resets, announced_elsewhere
-        self.selection, self.inputs, self.earlier_runs_patience = selection, inputs, earlier_runs_patience
-        self._running: RunContext | None = None
-        self._killed = False
-        self._ran: list[ModelRun] = []
+        self.partition_keys, self.trigger_form = partition_keys, trigger_form
+        self.earlier_runs_patience = earlier_runs_patience
 
     def execute(
         self, context: Context, event: Any = None, left: Left | None = None, waits: int = 0
@@ -153,7 +146,12 @@ class BollhavOperator(BaseOperator):
         if stateful and not self.state_conn_id:
             raise DefinitionError("state_conn_id is empty; leave it out to run without state")
         return plan_work(
-            context, self.folder, arguments, stateful=stateful, trigger_form=self.trigger_form, selection=self.selection
+            context,
+            self.folder,
+            arguments,
+            stateful=stateful,
+            trigger_form=self.trigger_form,
+            selection=self.wiring.selection,
         )
 
     def _conn_ids(self) -> dict[str, str]:
@@ -164,7 +162,7 @@ class BollhavOperator(BaseOperator):
 
     def _await_earlier_runs(self, context: Context, work: Work, event: Any, waits: int) -> None:
         """Defers while the ledgers lack what the model reads, and a task of an earlier run is to load that."""
-        waiting = earlier_runs.unfinished(context, work.runs[0], self.inputs or {})
+        waiting = earlier_runs.unfinished(context, work.runs[0], self.wiring.inputs)
         if not waiting or self._has_its_inputs(work):
             return
         if event and event["stuck"]:
@@ -192,7 +190,7 @@ class BollhavOperator(BaseOperator):
             announce(self, context, {})
             return _as_json(RunReport(), work)
         unannounced = Unannounced(
-            context, work, shared=self.announced_elsewhere, partitioned=self.partition_keys, resumed=resumed
+            context, work, shared=self.wiring.announced_elsewhere, partitioned=self.partition_keys, resumed=resumed
         )
         with self._connections() as opened:
             log = _TaskLog(self.log.log)
@@ -207,7 +205,7 @@ class BollhavOperator(BaseOperator):
                 running.stop()  # a timeout leaves the statement running on the server
                 ti = context["ti"]
                 last_try = ti.try_number > ti.max_tries or isinstance(error, AirflowFailException | DefinitionError)
-                unannounced.close(report, keep=not (self.announced_elsewhere and last_try))
+                unannounced.close(report, keep=not (self.wiring.announced_elsewhere and last_try))
                 if self.do_xcom_push:
                     ti.xcom_push("return_value", _as_json(report, work))
                 raise
@@ -226,10 +224,12 @@ class BollhavOperator(BaseOperator):
             running.stop()
         for error in work.broken_files:
             self.log.error("Going on without %s", printable(str(error)))
-        if "reset" in work.answers and (self.resets or work.asked.dry_run):
+        if "reset" in work.answers and (self.wiring.resets or work.asked.dry_run):
             reset_once(context, work, running, self.log.info)
         api.suppose_loaded(running, work.supposed)
-        api.run(running, work.runs, self._user_function(), keep_up=self.keep_up)
+        # With state a next tick comes, so a long rebuild of history can give way to new windows.
+        yields = not work.asked.state_disabled
+        api.run(running, work.runs, self._user_function(), keep_up=self.wiring.keeps_up, yields=yields)
 
     def _user_function(self) -> Callable[..., Any] | None:
         if not isinstance(self.run_model, str):
@@ -246,10 +246,7 @@ class BollhavOperator(BaseOperator):
             raise BollhavError("the task was stopped; its windows are still owed")
         if report.ok or (not report.failures and _under_curfew(report)):
             return
-        trouble = report.trouble()
-        text = "; ".join(trouble[:5])
-        if len(trouble) > 5:
-            text += f"; and {len(trouble) - 5} more models"
+        text = in_brief(report.trouble(), "models")
         is_hopeless = report.failures and all(isinstance(it.error, DefinitionError) for it in report.failures)
         raise AirflowFailException(text) if is_hopeless else BollhavError(text)
 
@@ -288,6 +285,12 @@ class _TaskLog(Observer):
             self.say(logging.INFO, f"{report.name}: loaded {span}")
         if len(spans) > _MOST_SPANS_LOGGED and not options.dry_run:
             self.say(logging.INFO, f"{report.name}: and {len(spans) - _MOST_SPANS_LOGGED} more spans")
+
+
+def in_brief(troubles: Sequence[str], what: str) -> str:
+    """Returns the first few troubles as one message, and counts the others."""
+    more = f"; and {len(troubles) - _MOST_TROUBLES_RAISED} more {what}" if troubles[_MOST_TROUBLES_RAISED:] else ""
+    return "; ".join(troubles[:_MOST_TROUBLES_RAISED]) + more
 
 
 def _refuse_broken_files(work: Work) -> None:

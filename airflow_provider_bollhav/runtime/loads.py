@@ -17,6 +17,9 @@ from bollhav.api import ALL_TIME, RunReport, Spans, TZInterval
 
 KEY = "bollhav_loads"
 
+_FREE_SAVES = 5  # these are made however slowly Airflow answers
+_SHARE_FOR_SAVING = 0.02
+
 
 def windows_as_json(windows: Spans) -> list[dict[str, str]]:
     return [{"since": span.start.isoformat(), "until": span.end.isoformat()} for span in windows]
@@ -83,6 +86,7 @@ class Unannounced:
         # A try that was killed could not write down its last windows, but the ledger shows them.
         self._follows_a_crash = bool(stored and not stored["closed"])
         self._started, self._spent, self._saved_units = time.monotonic(), 0.0, -1
+        self._free_saves = _FREE_SAVES
 
     def loads(self, report: RunReport) -> Loads:
         loads, options = total([self._earlier]), self._work.asked
@@ -98,12 +102,12 @@ class Unannounced:
     def checkpoint(self, report: RunReport) -> None:
         """Saves in case the process is killed, as long as saving takes only a small share of the task's time."""
         now, units = time.monotonic(), report.totals()["applied"]
-        if units > self._saved_units and self._spent < 0.02 * (now - self._started) + 0.1:
+        if units > self._saved_units and (self._free_saves or self._spent < _SHARE_FOR_SAVING * (now - self._started)):
             loads = self.loads(report)
             self._share(loads)
             self._store(loads, closed=False)
-            if units:  # the first save only says that the try has begun, and must not use up the second's time
-                self._spent += time.monotonic() - now
+            self._spent += time.monotonic() - now
+            self._free_saves = max(self._free_saves - 1, 0)
             self._saved_units = units
 
     def close(self, report: RunReport, *, keep: bool) -> Loads:

@@ -68,7 +68,7 @@ def plan_work(
     if options.schema_suffix and (full := sandbox_suffix(models, options, dag_run.run_after)):
         # Already formatted, the appendix is the same in every task and try.
         options = replace(options, suffix_appendix=full[len(options.schema_suffix) + 1 :] or None)
-    graph = Graph(models)
+    graph = Graph.of(models)
     if "tags" in chosen:
         options = replace(options, tags=_narrowed(graph, options.tags, chosen["tags"]))
         if not options.tags and (stateful or _is_for_no_task(context, graph, selection, chosen["tags"])):
@@ -77,7 +77,7 @@ def plan_work(
             return Work([], options, answers, graph, broken)
     if stateful:
         held = graph.may_read_unknown_models() if broken else set()
-        runs = [run for run in plan_runs(models, options) if run.model.name not in held]
+        runs = [run for run in plan_runs(graph, options) if run.model.name not in held]
         if not runs:
             raise broken[0]
         return Work(runs, options, answers, graph, broken)
@@ -85,7 +85,7 @@ def plan_work(
     if not (bounded or options.latest or options.window_override):
         options = replace(options, data_interval=run_interval(context))
     now = None if options.data_interval else _as_of(dag_run, bounded)
-    runs = plan_runs(models, options, now)
+    runs = plan_runs(graph, options, now)
     in_the_run = choose(graph, selection).names if selection else frozenset()
     if "tags" in chosen:
         in_the_run &= choose(graph, chosen["tags"]).names
@@ -93,7 +93,7 @@ def plan_work(
     owed_since = None if options.suffix_appendix else caught_up_from(context)
     if since := _fill_since(context, runs, needed_since(graph, runs, in_the_run, owed_since)):
         options = replace(options, fill_since=since)
-        runs = plan_runs(models, options, now)
+        runs = plan_runs(graph, options, now)
     supposed = runs_before(graph, runs, in_the_run) if options.dry_run else []
     return Work(runs, options, answers, graph, broken, supposed)
 
@@ -111,7 +111,7 @@ def no_retry_for_definitions() -> Iterator[None]:
 
 def _is_for_no_task(context: Context, graph: Graph, selection: str | None, wanted: str) -> bool:
     """Returns whether the form's tags leave out every model of the DAG, which may hold several task groups."""
-    others = {getattr(task, "selection", None) for task in context["dag"].tasks} - {None}
+    others = {task.wiring.selection for task in context["dag"].tasks if hasattr(task, "wiring")} - {None}
     return bool(selection) and others <= {selection} and not _narrowed(graph, selection, wanted)
 
 

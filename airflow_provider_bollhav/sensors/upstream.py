@@ -17,7 +17,7 @@ class BollhavUpstreamSensor(BollhavStateSensor):
     :param folder: that task's folder of models
     :param run_options: its run options, with the `tags` of its one model
     :param trigger_form: whether it reads the trigger form
-    :param deactivate_for_dev: does not wait in a sandbox
+    :param deactivate_for_dev: does not wait where a sandbox reads the upstream from production
     """
 
     template_fields: Sequence[str] = (*BollhavStateSensor.template_fields, "run_options")
@@ -37,7 +37,17 @@ class BollhavUpstreamSensor(BollhavStateSensor):
 
     def _what_to_await(self, context: Context) -> Wait:
         work = plan_work(context, self.folder, self.run_options, stateful=False, trigger_form=self.trigger_form)
-        for run in work.runs:
-            if not (run.options.dry_run or (run.options.schema_suffix and self.deactivate_for_dev)):
-                return Wait(self._read, run.cut([run.stateless_scope()]), run.options.schema_suffix)
-        return Wait(self._read, [])
+        if not work.runs or work.asked.dry_run:
+            return Wait(self._read, [])
+        [run] = work.runs
+        windows, suffix = run.cut([run.stateless_scope()]), run.options.schema_suffix
+        if windows and suffix and not self._is_in_sandbox(suffix):
+            # The task will read it from production.
+            return Wait(self._read, [] if self.deactivate_for_dev else windows)
+        return Wait(self._read, windows, suffix)
+
+    def _is_in_sandbox(self, suffix: str) -> bool:
+        from airflow_provider_bollhav.hooks.state import BollhavStateHook
+
+        with BollhavStateHook(self.state_conn_id).store(suffix) as store:
+            return store.find(self.model) is not None

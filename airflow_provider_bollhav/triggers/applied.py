@@ -22,6 +22,9 @@ class BollhavAppliedTrigger(BaseEventTrigger):
     How far it has seen is kept in the asset's state store, so a restart neither repeats nor misses anything.
     What was applied before its very first look is not announced.
 
+    :param model: the model's name, which may leave out the catalog
+    :param state_conn_id: the postgres connection that holds z_bollhav
+    :param schema_suffix: watches this sandbox instead of production
     :param settle: the seconds without a newly applied window that end a burst
     :param poll_interval: the seconds between looks, for writers that do not notify and for poolers
     """

@@ -127,6 +127,41 @@ arguments = {"max_active_tis_per_dag": 1, "retries": 1, "retry_delay": timedelta
 dag = factory(operator_args=arguments).stateless(ID, schedule="@daily", end_date=day(1))
 """,
     ),
+    # The same, where the place is the only slot of a pool that counts deferred tasks.
+    "one_slot": (
+        't = model("one_slot", read=failing_once_on(day(0)), upstream=[on("one_slot", C.THROUGH)])',
+        """
+arguments = {"pool": "one_slot", "retries": 1, "retry_delay": timedelta(seconds=15)}
+dag = factory(operator_args=arguments).stateless(ID, schedule="@daily", end_date=day(1))
+""",
+    ),
+    # Each kind of trouble lasts until the test says that it is mended. The test makes the database that is away.
+    "on_call": (
+        """
+MENDED = (HERE / "mended").exists()
+OURS = {"end": day(2), "people": People([Contact("Data", "data@example.com")])}
+
+def from_file(run, interval):
+    if not MENDED:
+        raise NotReady("the file <orders.csv> has not come")
+    return one_row(run, interval)
+
+failing = model("failing", read=one_row if MENDED else failing_on(day(1)), **OURS)
+reader = model("reader", upstream=[on("failing")], **OURS)
+filed = model("filed", read=from_file, **OURS)
+orders = model("orders", **OURS)
+misspelt = model("misspelt", upstream=[on("orders" if MENDED else "order")], **OURS)
+QUERY = "SELECT {{ since }} AS at, n FROM public.made_later"
+set_up = model("set_up", query_builder=QUERY, target={"columns": []}, **OURS)
+away = model("away", target={"dsn_env_var": "AWAY_DSN"}, **OURS)
+""",
+        """
+from airflow.providers.smtp.notifications.smtp import SmtpNotifier
+
+mail = SmtpNotifier(from_email="airflow@example.com", to="{{ notice.emails | join(',') }}")
+dag = factory(conn_ids={"AWAY_DSN": "away"}).timer(ID, schedule=None, notify=mail)
+""",
+    ),
     "taken_by_hand": (
         't = model("taken")',
         """

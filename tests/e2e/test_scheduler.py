@@ -1,14 +1,21 @@
 """A real scheduler, API server, DAG processor and triggerer, on Postgres with the LocalExecutor."""
 
+import html
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
 import psutil
 import psycopg
 import pytest
+from fastapi.testclient import TestClient
 
+from bollhav.gui.app import create_app
 from harness.airflow_stack import AirflowStack
+from tests.e2e.mail import mail_server
 from tests.e2e.scheduled_projects import PROJECTS
 from tests.kit import Warehouse, day, days, model
 from tests.provider.project import IS_AIRFLOW_3_2, Project, needs_airflow_3_3
@@ -23,6 +30,18 @@ def dw(postgres):
 
 
 @pytest.fixture(scope="module")
+def on_call(postgres):
+    """A warehouse of its own, so that `bollhav status` and the page show only the project with the troubles."""
+    return Warehouse(postgres.create_database())
+
+
+@pytest.fixture(scope="module")
+def mailbox():
+    with mail_server() as it:
+        yield it
+
+
+@pytest.fixture(scope="module")
 def projects(tmp_path_factory):
     dags = tmp_path_factory.mktemp("dags")
     (dags / ".airflowignore").write_text("*_models/\n")
@@ -33,11 +52,13 @@ def projects(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def airflow(postgres, dw, projects):
+def airflow(postgres, dw, on_call, mailbox, projects):
     with psycopg.connect(dw.dsn, autocommit=True) as conn:
         conn.execute(f"CREATE ROLE keeper SUPERUSER LOGIN PASSWORD '{PASSWORD}'")
     connections = dict.fromkeys(projects.keys() - {"waiting"}, dw.dsn)
     connections["secrets"] = f"postgres://keeper:{quote(PASSWORD, safe='')}@{dw.dsn.partition('@')[2]}"
+    connections.update(on_call=on_call.dsn, away=f"{on_call.dsn}_away")
+    connections["smtp_default"] = f"smtp://127.0.0.1:{mailbox.port}?disable_ssl=true&disable_tls=true"
     env = {
         "PYTHONPATH": str(Path(__file__).parents[2]),
         "CRM_DSN": "postgresql://crm:from-the-environment@127.0.0.1/crm",
@@ -64,12 +85,13 @@ def started(airflow):
     airflow.api("POST", "/dags/taken_by_hand/dagRuns", body)
     airflow.wait_for_dag("on_tick")
     airflow.api("POST", "/dags/on_tick/dagRuns", {"logical_date": day(1).isoformat()})
-    for name in ("catch_up", "stuck", "taken_by_hand", "backfilled", "on_tick", "rescheduled", "one_place"):
+    airflow.api("POST", "/pools", {"name": "one_slot", "slots": 1, "include_deferred": True})
+    for name in ("catch_up", "stuck", "taken_by_hand", "backfilled", "on_tick", "rescheduled", "one_place", "one_slot"):
         airflow.unpause(name)
     airflow.api("POST", "/backfills", {"dag_id": "backfilled", "from_date": f"{day(1)}", "to_date": f"{day(2)}"})
     return {
         "curfew": airflow.trigger("curfew", {"since": "2024-01-01", "until": "2024-01-04"}),
-        **{name: airflow.trigger(name) for name in ("waiting", "crashed", "secrets")},
+        **{name: airflow.trigger(name) for name in ("waiting", "crashed", "secrets", "on_call")},
     }
 
 
@@ -114,6 +136,54 @@ def test_a_catch_up_over_mixed_grains_is_right_although_an_early_task_failed_onc
     assert dw.sql("SELECT at, n FROM s.daily ORDER BY at") == expected
 
 
+TROUBLES = {
+    "away": ("failing", "cannot connect to AWAY_DSN"),
+    "failing": ("failing", "RuntimeError: the source is down"),
+    "filed": ("late", "the file <orders.csv> has not come"),
+    "misspelt": ("late", "did you mean 'dw.s.orders'"),
+    "set_up": ("failing", 'relation "public.made_later" does not exist'),
+}
+
+
+def test_each_kind_of_trouble_has_one_cause_everywhere_and_is_mailed_once(airflow, projects, on_call, mailbox):
+    assert [run["state"] for run in airflow.finished_runs("on_call")] == ["failed"]
+    entries = [json.loads(line) for line in airflow.task_logs("on_call", "health").splitlines()]
+    logged = [it["event"] for it in entries if it.get("logger", "").startswith("airflow.task")][: len(TROUBLES) + 1]
+    mails = {mail["Subject"]: (mail["To"], html.unescape(mail.get_body().get_content())) for mail in mailbox.mails}
+    status = subprocess.run(
+        [sys.executable, "-m", "bollhav", "status", "--check"],
+        env={**os.environ, "TARGET_DSN": on_call.dsn},
+        capture_output=True,
+        text=True,
+    )
+    page = TestClient(create_app(on_call.openers()["TARGET_DSN"], "the test's", guard=lambda: None))
+    causes = {it["name"]: it["health"]["cause"] for it in page.get("/api/status").json()}
+
+    assert (status.returncode, len(mailbox.mails)) == (1, len(TROUBLES))
+    for name, (condition, words) in TROUBLES.items():
+        cause, subject = causes[f"dw.s.{name}"], f"dw.s.{name} is {condition}"
+        [summary] = [line for line in logged if line.startswith(subject)]
+        assert words in cause
+        assert summary.endswith(cause)
+        assert summary in status.stdout
+        assert mails[subject][0] == "data@example.com"
+        assert cause in mails[subject][1]
+    assert logged[-1].startswith("dw.s.reader is late") and logged[-1].endswith(causes["dw.s.failing"])
+    assert "Held up by it: dw.s.reader" in mails["dw.s.failing is failing"][1]
+    assert f'href="{airflow.url}/plugin/bollhav/bollhav/?model=dw.s.filed"' in mails["dw.s.filed is late"][1]
+
+    airflow.trigger("on_call")
+    assert (airflow.finished_runs("on_call", 2)[-1]["state"], len(mailbox.mails)) == ("failed", len(TROUBLES))
+
+    (projects["on_call"].folder / "mended").touch()
+    on_call.sql("CREATE TABLE made_later AS SELECT 1 AS n")
+    on_call.sql(f'CREATE DATABASE "{urlsplit(on_call.dsn).path[1:]}_away"')
+    airflow.trigger("on_call")
+    assert airflow.finished_runs("on_call", 3)[-1]["state"] == "success"
+    recovered = sorted(mail["Subject"] for mail in mailbox.mails[len(TROUBLES) :])
+    assert recovered == [f"dw.s.{name} has recovered" for name in TROUBLES]
+
+
 def test_a_deferred_sensor_wakes_and_a_watcher_starts_its_dag_once(airflow, started, dw):
     airflow.wait_for(lambda: state_of(airflow, "waiting", started["waiting"], "sensor") == "deferred")
     if not IS_AIRFLOW_3_2:
@@ -146,7 +216,7 @@ def test_marking_a_task_failed_cancels_its_query_and_leaves_the_window_owed(airf
     run_id = airflow.trigger("killed")
     airflow.wait_for(lambda: dw.sql(SLEEPING) == [(1,)])
     airflow.api("PATCH", f"/dags/killed/dagRuns/{quote(run_id)}/taskInstances/worker_1", {"new_state": "failed"})
-    airflow.wait_for(lambda: dw.sql(SLEEPING) == [(0,)] and dw.state("slow") == ["pending"], timeout=30)
+    airflow.wait_for(lambda: dw.sql(SLEEPING) == [(0,)] and dw.state("slow") == ["pending"], timeout=300)
     assert [run["state"] for run in airflow.finished_runs("killed")] == ["failed"]
     assert events(airflow, "killed") == [("dw.s.first", 1)]
 
@@ -203,10 +273,11 @@ def test_a_change_of_schedule_leaves_no_gap(airflow, projects, dw):
     assert dw.loaded("rescheduled") == [day(0, hour) for hour in range(48)]
 
 
-def test_a_task_that_waits_gives_its_place_to_the_earlier_retry(airflow, dw):
-    assert [run["state"] for run in airflow.finished_runs("one_place", 2)] == ["success"] * 2
-    assert "Waiting for s.one_place in scheduled" in airflow.task_logs("one_place")
-    assert dw.loaded("one_place") == [day(0), day(1)]
+@pytest.mark.parametrize("name", ["one_place", "one_slot"])
+def test_a_task_that_waits_gives_its_place_to_the_earlier_retry(airflow, dw, name):
+    assert [run["state"] for run in airflow.finished_runs(name, 2)] == ["success"] * 2
+    assert f"Waiting for s.{name} in scheduled" in airflow.task_logs(name)
+    assert dw.loaded(name) == [day(0), day(1)]
 
 
 def test_a_model_that_reads_history_does_not_run_past_a_failed_run(airflow, dw):

@@ -59,7 +59,7 @@ def test_a_task_knows_which_tasks_load_what_it_reads_and_whether_it_reads_their_
     whole = model("whole", None, upstream=[Source("s.a"), on("reader", C.EXISTS)])
     """
     dag = project.define(models, DAILY)
-    assert {name: dag.get_task(f"s.{name}").inputs for name in ("v", "reader", "running", "whole")} == {
+    assert {name: dag.get_task(f"s.{name}").wiring.inputs for name in ("v", "reader", "running", "whole")} == {
         "v": {},
         "reader": {"s.a": False},
         "running": {"s.a": True, "s.running": True},
@@ -142,7 +142,7 @@ def test_a_cron_is_read_in_the_zone_of_the_start_date(project):
 
 def test_a_timer_has_identical_workers_and_one_run_at_a_time(project):
     dag = project.define(CHAIN, 'dag = factory().timer(ID, schedule="*/5 * * * *", workers=3)')
-    assert edges(dag) == {(f"worker_{number}", "announce") for number in (1, 2, 3)}
+    assert edges(dag) == {(f"worker_{number}", last) for number in (1, 2, 3) for last in ("announce", "health")}
     assert (dag.catchup, dag.max_active_runs) == (False, 1)
     assert [asset.name for asset in dag.get_task("announce").outlets] == ["dw.s.a", "dw.s.b", "dw.s.c"]
 
@@ -269,7 +269,7 @@ def test_the_tasks_that_wait_or_announce_run_where_the_models_do(project):
     dag = [made.stateless(ID, "[b|c]", schedule="@daily"), made.timer("timer", schedule=None)]
     """
     tasks = [task for dag in project.define(CHAIN, text) for task in dag.tasks]
-    assert {"announce", "s.b.wait_for.dw.s.a", "s.c.wait_for.earlier_runs"} < {task.task_id for task in tasks}
+    assert {"announce", "health", "s.b.wait_for.dw.s.a", "s.c.wait_for.earlier_runs"} < {task.task_id for task in tasks}
     assert all((task.queue, task.executor_config) == ("models", {"size": "big"}) for task in tasks)
 
 

@@ -202,6 +202,38 @@ def test_a_failed_model_holds_its_dependants_and_reports_why(project, run, dw):
     assert "the source is down" in outcome.report("s.a")["models"][0]["errors"][0]
 
 
+def test_a_window_that_is_not_ready_fails_the_task_with_that_reason_and_is_retried(project, run, dw):
+    models = """
+    def read(run, interval):
+        if first_time("asked"):
+            raise NotReady("the file has not come")
+        return one_row(run, interval)
+
+    t = model(read=read)
+    """
+    note = '{**RETRY, "on_retry_callback": lambda context: (FOLDER / "why").write_text(str(context["exception"]))}'
+    project.define(models, RETRYING.replace("RETRY", note))
+    assert (run(day(1)).tasks["s.t"].try_number, dw.loaded()) == (2, [day(0)])
+    assert "not ready: the file has not come" in (project.folder / "why").read_text()
+
+
+def test_a_body_that_reads_its_own_truncated_table_on_another_connection_times_out(project, run, dw):
+    models = """
+    def read(run, interval):
+        yield one_row(run, interval)
+        source = run.source_conn("AGAIN")
+        (HERE / "limit").write_text(source.execute("SHOW lock_timeout").fetchone()[0])
+        source.execute("SET lock_timeout = 50")  # the test cannot wait as long
+        source.execute("SELECT FROM s.t")
+
+    t = model("t", None, read=read, target={"truncate_table": True})
+    """
+    dw.load(model("t", None, target={"truncate_table": True}), state_disabled=True)
+    project.define(models, 'dag = factory(conn_ids={"AGAIN": "dw"}).stateless(ID, schedule=None)')
+    assert "lock timeout" in run(ends="failed").report("s.t")["models"][0]["errors"][0]
+    assert ((project.folder / "limit").read_text(), dw.loaded()) == ("10min", [day(0)])
+
+
 def test_windows_that_a_time_budget_leaves_fail_the_task_since_nothing_else_remembers_them(project, run, dw):
     project.define("t = model()", 'dag = factory(operator_args={"time_budget": 0.0}).stateless(ID, schedule="@daily")')
     assert "time budget" in run(day(1), ends="failed").report("s.t")["models"][0]["held"]
@@ -280,15 +312,20 @@ def test_a_task_of_the_users_making_runs_the_command_with_the_ready_made_environ
     import sys
 
     def make_task(model, env, args):
-        command = f"cd {Path.cwd()} && {sys.executable} -m bollhav run --folder {FOLDER}"
+        command = f"cd {Path.cwd()} && {sys.executable} -m bollhav run --folder {FOLDER} --json | tr -d '\\\\n'"
+        command = f"set -o pipefail; {command}"
         return BashOperator(bash_command=command, env=env, append_env=True, **args) if "b" in model.tags else None
 
     dag = factory(make_task=make_task, operator_args={"retries": 3}).stateless(ID, schedule="@daily")
     """
     dag = project.define('a = model("a", "@hourly"); b = model("b", **sum_of("a"))', text)
     assert dag.get_task("s.b").retries == 3
+    planned = run(day(2), dry_run=True).report("s.b")
+    assert ([it["applied"] for it in planned["models"]], dw.schemas()) == ([24, 1], set())
     assert set(run(day(2)).states) == {"s.a", "s.b.wait_for.earlier_runs", "s.b"}
     assert dw.sql("SELECT at, n FROM s.b") == [(day(1), 24)]
+    run(day(3), tags="[a]")
+    assert dw.loaded("b") == [day(1)]
 
 
 def test_a_sensor_on_an_outside_upstream_waits_for_the_models_own_window(project, run, dw):

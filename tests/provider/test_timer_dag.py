@@ -1,6 +1,6 @@
 """The timer form under `dag.test()`."""
 
-from tests.kit import day
+from tests.kit import day, model
 
 TIMER = "dag = factory().timer(ID, schedule=None)"
 ONE_FAILS_ONCE = """
@@ -27,7 +27,7 @@ def units(outcome):
 def test_a_tick_with_a_failure_fails_but_announces_what_loaded_and_the_next_one_mends_it(project, run, dw):
     project.define(ONE_FAILS_ONCE, TIMER)
     first = run(ends="failed")
-    assert first.states == {"worker_1": "failed", "announce": "success"}
+    assert first.states == {"worker_1": "failed", "announce": "success", "health": "failed"}
     assert units(first) == {"dw.s.a": 2, "dw.s.b": 2, "dw.s.c": 2}
     assert (dw.state("a"), dw.state("b")) == (["applied", "error", "applied"], ["applied", "blocked", "applied"])
     assert dw.sql("SELECT full_name, since FROM z_bollhav.errors") == [("dw.s.a", day(1))]
@@ -64,7 +64,7 @@ def test_a_timeout_leaves_the_window_owed_and_announces_the_earlier_ones(project
 def test_a_time_budget_and_a_curfew_end_a_tick_cleanly(project, run, dw):
     models = """
     slow = model("slow", end=day(5), read=lambda run, interval: sleep(1) or one_row(run, interval))
-    barred = model("barred", end=day(5), curfew=Curfew(days=set(range(7))))
+    barred = model("barred", begin=datetime.now(UTC) - timedelta(days=1), curfew=Curfew(days=set(range(7))))
     """
     project.define(models, "dag = factory().timer(ID, schedule=None, time_budget=timedelta(seconds=1))")
     held = {it["model"]: it["held"] for it in run().report("worker_1")["models"]}
@@ -74,7 +74,7 @@ def test_a_time_budget_and_a_curfew_end_a_tick_cleanly(project, run, dw):
 
 def test_a_dry_run_reads_state_and_writes_nothing(project, run, dw):
     project.define("t = model(end=day(3))", TIMER)
-    run(until="2024-01-02")
+    dw.load(model(end=day(3)), until=day(1))
     outcome = run(dry_run=True)
     assert (outcome.report("worker_1")["would_apply"], outcome.events, dw.loaded()) == (2, [], [day(0)])
 
