@@ -63,9 +63,9 @@ def work(job: Job) -> None:
     """Ticks until it is stopped, or once if the job has options."""
     logging.disable()
     chance = random.Random(job.seed)
-    _listen_for_faults(job, chance)
     if chance.random() < 0.8:
         groups.FEWEST_WINDOWS = 2  # a worker is seldom far enough behind to form groups by itself
+    _listen_for_faults(job, chance)
     contexts: list[api.RunContext] = []
     signal.signal(signal.SIGTERM, lambda *_: contexts[-1].stop() if contexts else os._exit(0))
     note(job, f"ready {os.getpid()}", "")
@@ -99,12 +99,13 @@ def _is_in_a_group() -> bool:
 
 def _listen_for_faults(job: Job, chance: random.Random) -> None:
     armed: list[tuple[signal.Signals, str, int]] = []
+    waits_for_a_group = groups.FEWEST_WINDOWS == 2 and chance.random() < 0.6  # or hardly any fault would strike in one
 
     def arm(fault: signal.Signals, *_: object) -> None:
         armed[:] = [(fault, chance.choice(STEPS), chance.randrange(12))]
 
     def reach(step: str) -> None:
-        if armed and armed[0][1] == step:
+        if armed and armed[0][1] == step and (not waits_for_a_group or _is_in_a_group()):
             fault, _, countdown = armed.pop()
             if countdown and step == "at a statement":
                 armed.append((fault, step, countdown - 1))
