@@ -16,7 +16,6 @@ from benchmarks.warehouse.sources import Business
 from harness.postgres import ThrowawayPostgres
 
 HERE = Path(__file__).parent
-_DLT_SOURCES_NEED = ("sqlalchemy", "pandas")
 _BOLLHAV_AT = """
 import sys, datetime, time_machine
 from bollhav.__main__ import main
@@ -49,7 +48,7 @@ def run_peers(folder: Path, env: dict[str, str], now: datetime, *, is_first: boo
 
 def main() -> None:
     uv_install = [sys.executable, "-m", "uv", "--quiet", "pip", "install", "--python", python_of(DLT)]
-    subprocess.run([*uv_install, *_DLT_SOURCES_NEED], check=True)
+    subprocess.run([*uv_install, "pandas"], check=True)  # dlt reads CSV files with it
     business = Business()
     with ThrowawayPostgres(fsync="off") as server, tempfile.TemporaryDirectory() as scratch, business.api() as api:
         erp = server.create_database()
