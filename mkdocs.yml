@@ -69,7 +69,6 @@ plugins:
             docstring_section_style: list
             docstring_options: { warnings: false }
             allow_inspection: false
-            inherited_members: true
             members_order: source
             separate_signature: true
             show_bases: false

@@ -10,12 +10,16 @@ _MODULES = ("bollhav.model", "bollhav.postgres", "bollhav.mssql", "bollhav.testi
 # Every field is public. Of a class's methods and properties only these are, and the others are for the engine.
 _METHODS = {
     "BollhavDagFactory": "timer stateless task_group asset",
+    "BollhavMsSqlHook": "connect",
+    "BollhavPostgresHook": "connect",
+    "BollhavStateHook": "store",
     "Check": "not_null unique accepted_values min_rows",
     "Curfew": "work_hours business_hours after_work overnight weekend lifts_at",
     "Model": "name is_view is_table is_temporal is_timeless stateful upstream_names source_names single_upstream "
     "single_model_source ref lineage lineage_json lineage_tree",
     "ModelRun": "model window intervals run_id is_reload is_latest is_backfill conn source_conn query read_file ref "
     "resolve_query resolve_sql",
+    "Notice": "subject text html",
     "Source": "kind",
     "SourceHardcoded": "to_dataframe",
     "Target": "full_name schema_resolved name_resolved partitioned_by",
@@ -37,9 +41,7 @@ class PublicNames(griffe.Extension):
             for lack in _undocumented(it, shown.get(it.path, [])):
                 _log.warning("%s has no docstring", lack)
         for it in classes:
-            for owner in (it, *it.mro()):
-                for member in owner.members.values():
-                    member.public = member.public or any(member is other for other in shown[it.path])
+            it.members = {member.name: member for member in shown[it.path]}
 
 
 def _exports(package: griffe.Module, path: str) -> list[griffe.Object]:

@@ -12,7 +12,7 @@ from psycopg.conninfo import conninfo_to_dict
 
 from benchmarks.environments import DLT, NO_TELEMETRY, ROOT, SQLMESH, python_of, versions
 from benchmarks.rig import Program, expect, sql
-from benchmarks.warehouse.sources import Business
+from benchmarks.warehouse.sources import FIRST_DAY, Business
 from harness.postgres import ThrowawayPostgres
 
 HERE = Path(__file__).parent
@@ -40,10 +40,12 @@ def run_peers(folder: Path, env: dict[str, str], now: datetime, *, is_first: boo
     # Its connection comes from the environment, as ours does, so that neither project spends lines on one.
     login = conninfo_to_dict(env["TARGET_DSN"])
     login |= {"type": "postgres", "database": login.pop("dbname")}
-    connection = {f"SQLMESH__GATEWAYS__MAIN__CONNECTION__{key.upper()}": str(it) for key, it in login.items()}
+    settings = {f"SQLMESH__GATEWAYS__MAIN__CONNECTION__{key.upper()}": str(it) for key, it in login.items()}
+    # Only because the first round pretends to be in the past, before the start that SQLMesh assumes.
+    settings["SQLMESH__MODEL_DEFAULTS__START"] = str(FIRST_DAY)
     command = ["plan", "--auto-apply", "--no-prompts", "--execution-time", now.isoformat()] if is_first else ["run"]
     python = python_of(SQLMESH)
-    Program(python, folder, env | connection).run(str(python.with_name("sqlmesh")), *command)
+    Program(python, folder, env | settings).run(str(python.with_name("sqlmesh")), *command)
 
 
 def main() -> None:

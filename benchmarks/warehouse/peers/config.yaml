@@ -1,3 +1,2 @@
 model_defaults:
   dialect: postgres
-  kind: FULL

@@ -1,4 +1,4 @@
-MODEL (name core.sales);
+MODEL (name core.sales, kind FULL);
 SELECT o.day, o.store_id, o.customer_id, l.product_id, round(l.quantity * l.price * r.rate::numeric, 2) AS euros
 FROM raw.orders AS o
 JOIN raw.order_lines AS l ON l.order_id = o.id

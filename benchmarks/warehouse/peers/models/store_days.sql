@@ -1,4 +1,4 @@
-MODEL (name marts.store_days);
+MODEL (name marts.store_days, kind FULL);
 SELECT v.day::date, s.name AS store, v.n AS visitors, coalesce(sum(f.euros), 0) AS euros
 FROM raw.visits AS v
 JOIN raw.stores AS s ON s.id = v.store
