@@ -12,7 +12,6 @@ _METHODS = {
     "BollhavDagFactory": "timer stateless task_group asset",
     "BollhavMsSqlHook": "connect",
     "BollhavPostgresHook": "connect",
-    "BollhavStateHook": "store",
     "Check": "not_null unique accepted_values min_rows",
     "Curfew": "work_hours business_hours after_work overnight weekend lifts_at",
     "Model": "name is_view is_table is_temporal is_timeless stateful upstream_names source_names single_upstream "
@@ -59,9 +58,15 @@ def _public_members(cls: griffe.Class) -> list[griffe.Object]:
     members = {name: it for owner in reversed((cls, *cls.mro())) for name, it in owner.members.items()}
     if any("Enum" in str(base) for base in cls.bases):
         return list(members.values())
-    fields = [it.name for it in cls.parameters if it.name in members] if "dataclass" in cls.labels else []
+    fields = [name for name, it in members.items() if _is_field(it)] if "dataclass" in cls.labels else []
     names = [*fields, *_METHODS.get(cls.name, "").split()]
     return [members[name] for name in names if name not in _FIELDS_OF_THE_ENGINE]
+
+
+def _is_field(member: griffe.Object) -> bool:
+    """Returns whether a member of a dataclass is an argument of its constructor."""
+    is_declared = member.is_attribute and "instance-attribute" in member.labels and member.annotation is not None
+    return is_declared and "init=False" not in str(member.value)
 
 
 def _undocumented(it: griffe.Object, members: list[griffe.Object]) -> Iterator[str]:
