@@ -37,7 +37,7 @@ def details(picture: readers.Picture, entry: Entry, span: TZInterval | None, *, 
         "begins": _moment(entry.begin, tz),
         "ends": entry.end and end_in_words(entry.end, tz),
         "asked": span and _span(span, tz),
-        "command": _command(picture, entry, chosen) if (chosen := span or own_trouble) else None,
+        "command": _command(picture, entry, span) if span or not entry.windowed else None,
         "timeline": _timeline(picture, entry),
         "outdated": [_span(it, tz) for it in picture.outdated(entry)],
         "windows": [{**vars(it), **_between(it.since, it.until, tz)} for it in windows],
@@ -76,9 +76,9 @@ def _timeline(picture: readers.Picture, entry: Entry) -> list[Document]:
     return sorted(stretches, key=lambda it: it["since"] or ALL_TIME.start)
 
 
-def _command(picture: readers.Picture, entry: Entry, span: TZInterval) -> str:
+def _command(picture: readers.Picture, entry: Entry, span: TZInterval | None) -> str:
     """Returns the command that makes a span owed again. For a model with no state it returns just the bounds."""
-    bounds = bounds_as_flags(span, entry.tz) if entry.windowed else ""
+    bounds = bounds_as_flags(span, entry.tz) if span and entry.windowed else ""
     if entry.table is None:
         return bounds
     words = ["bollhav", "reset", "--tags", literal(entry.name)]

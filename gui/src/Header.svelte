@@ -8,7 +8,6 @@
 
   let { showsGraph = $bindable() }: { showsGraph: boolean } = $props();
   let search: HTMLInputElement;
-  const bare = $derived(view.detail === "lappland");
   const suffixes = $derived(new Set(["", ...(library.sandboxes.value ?? []), view.env]));
   const looks = $derived([...library.statuses.values()].map(lookOf));
 
@@ -66,13 +65,6 @@
     {/each}
   </nav>
   <button class="control graph" aria-pressed={showsGraph} onclick={() => (showsGraph = !showsGraph)}>Graph</button>
-  <button
-    class="control detail"
-    title="lappland is bare, stockholm has every detail"
-    onclick={() => show({ detail: bare ? "" : "lappland" })}
-  >
-    🎄 {bare ? "lappland" : "stockholm"}
-  </button>
   <button class="control theme" aria-label="Light or dark" title="Light or dark" onclick={() => theme.toggle()}>
     <Icon name="theme" />
   </button>
@@ -126,10 +118,6 @@
     font-variant-numeric: tabular-nums;
     white-space: nowrap;
   }
-  .detail {
-    min-width: 108px;
-    justify-content: center;
-  }
   .graph {
     display: none;
   }
@@ -151,7 +139,6 @@
     .graph {
       display: inline-flex;
     }
-    .detail,
     .brief :is(.search, nav, .graph, .theme) {
       display: none;
     }

@@ -194,7 +194,7 @@ def test_one_window_in_its_own_zone_from_its_root_cause_to_its_reset_and_its_men
     expect(traceback).to_contain_text(["day 3 is bad"])
     assert traceback.evaluate("it => it.scrollWidth <= it.clientWidth")
 
-    command = part(page, "Command").locator("code").inner_text()
+    command = part(page, "Command").locator("code").text_content()
     dw.load(*project(one_row), now=day(9))
     page.reload()
     expect(page.locator("details.mended summary")).to_contain_text("mended ValueError")
@@ -249,7 +249,7 @@ def test_state_that_only_the_other_bollhav_wrote(page, own_url, run_project):  #
     expect(part(page, "Timeline").locator("li small")).to_have_text(["6 pending", "2 applied"])
     expect(part(page, "Blockers").locator("li .link")).to_have_text(["dw.s.down", "dw.s.up"])
     part(page, "Timeline").locator("li").last.click()
-    tags = shlex.split(part(page, "Command").locator("code").inner_text())[3]
+    tags = shlex.split(part(page, "Command").locator("code").text_content())[3]
     assert httpx.get(f"{own_url}api/select", params={"tags": tags}).json() == ["dw.s.down"]
 
 

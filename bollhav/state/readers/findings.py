@@ -101,7 +101,8 @@ class Inquiry:
         last = self._store.last_runs.get(entry.name) if self._store else None
         if last is None or last.failed_since is None:
             return None
-        return Finding(None, Cause.FAILED, f"failed with {last.failure}", last.failed_since)
+        failure = (last.failure or "").replace(f": {entry.name}: ", ": ", 1)  # the sentence has the model as its subject
+        return Finding(None, Cause.FAILED, f"failed with {failure}", last.failed_since)
 
     def owed(self, entry: Entry, span: TZInterval | None) -> Finding | None:
         """Returns the most telling thing that the model lacks in `span`, by default in all that is due."""

@@ -95,8 +95,10 @@
   }
   .above {
     display: flex;
+    flex-wrap: wrap; /* the chunk drops out of sight before the schema is cut */
     justify-content: space-between;
-    gap: 6px;
+    gap: 0 6px;
+    height: 1lh;
   }
   .trouble {
     color: var(--tone);

@@ -3,7 +3,7 @@
   import { untrack } from "svelte";
   import { library } from "../library.svelte";
   import { theme } from "../theme.svelte";
-  import { openModel, view } from "../view.svelte";
+  import { openModel, show, view } from "../view.svelte";
   import Arrow from "./Arrow.svelte";
   import Card from "./Card.svelte";
   import { layout, sizesFor, type Point } from "./layout";
@@ -17,10 +17,11 @@
   let height = $state(0);
   let viewport = $state.raw<Viewport>({ x: 0, y: 0, zoom: 1 });
 
+  const isBare = $derived(view.detail === "lappland");
   const drawings = $derived.by(() => {
     const { drawn, lineage } = library;
     const edges = lineage.edges.filter((edge) => drawn.has(edge.upstream) && drawn.has(edge.downstream));
-    return sizesFor(drawn, view.detail === "lappland").map((size) => {
+    return sizesFor(drawn, isBare).map((size) => {
       const placed = layout([...drawn], edges, size);
       const [xs, ys] = (["x", "y"] as const).map((axis) => [...placed.centres.values()].map((point) => point[axis]));
       const [left, top] = [Math.min(...xs) - size.width / 2, Math.min(...ys) - size.height / 2];
@@ -136,15 +137,28 @@
       </svg>
     </SvelteFlow>
   {/if}
+  <button
+    class="control detail"
+    title="lappland is bare, stockholm has every detail"
+    onclick={() => show({ detail: isBare ? "" : "lappland" })}
+  >
+    {isBare ? "lappland" : "stockholm"}
+  </button>
 </div>
 
 <style>
   .graph {
+    position: relative;
     height: 100%;
     --xy-attribution-background-color: transparent;
   }
   .graph :global(.svelte-flow__controls) {
     border-radius: 6px;
     background: var(--surface);
+  }
+  .detail {
+    position: absolute;
+    bottom: 13px;
+    left: 104px;
   }
 </style>

@@ -15,7 +15,7 @@
 
 <h3>{command.startsWith("--") ? "The bounds for a run" : "To load it again"}</h3>
 <div>
-  <code bind:this={text}>{command}</code>
+  <code bind:this={text}>{#each command.split(/(?= --)/) as flag}<span>{flag}</span>{/each}</code>
   <button class="control" onclick={copy}>{copied === command ? "Copied" : "Copy"}</button>
 </div>
 
@@ -31,5 +31,9 @@
     border-radius: 8px;
     background: var(--sunken);
     user-select: all;
+  }
+  span {
+    display: inline-block; /* so that no line ends inside a date */
+    white-space: pre-wrap;
   }
 </style>

@@ -3,6 +3,9 @@
   import { ago, count } from "../words";
 
   const { details }: { details: Details } = $props();
+
+  /** Python's marks under a line of code point at nothing once that line is wrapped. */
+  const withoutCarets = (traceback: string) => traceback.replace(/(\n {2,}[^\n]+)\n +[~^]+$/gm, "$1");
 </script>
 
 <h3>Errors</h3>
@@ -20,11 +23,11 @@
     </summary>
     {#if error.users_frame}
       <small>In your code</small>
-      <pre class="frame">{error.users_frame}</pre>
+      <pre class="frame">{withoutCarets(error.users_frame)}</pre>
       <small>The whole traceback</small>
     {/if}
     <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
-    <pre class="traceback" tabindex="0">{error.traceback || error.message}</pre>
+    <pre class="traceback" tabindex="0">{withoutCarets(error.traceback) || error.message}</pre>
     {#if details.hides_tracebacks}<small>Tracebacks are only for those who may read task logs.</small>{/if}
     <small>Raised {error.raised}, in run {error.run_id}</small>
   </details>
