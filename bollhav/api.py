@@ -144,11 +144,11 @@ def picture(
     It looks in TARGET_DSN, in `more_targets` and in the targets that state names. Where there is state, a target that
     is down is left out.
     """
-    from bollhav.state.readers import Picture
+    from bollhav.state.readers import Picture, connections_named
 
     state = connections.state()
     store = connections.store(state, suffix) if state else None
-    named = [entry.description.metadata.get("connection", TARGET_DSN) for entry in store.entries()] if store else []
+    named = connections_named(store) if store else []
     targets = []
     for name in filter(connections.__contains__, dict.fromkeys((TARGET_DSN, *more_targets, *named))):
         try:

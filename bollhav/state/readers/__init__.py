@@ -5,7 +5,7 @@ Each reader takes a `StateStore`, or a `Picture` that adds the targets to one, a
 """
 
 from bollhav.state.readers.blockers import Blocker, blockers
-from bollhav.state.readers.catalog import Environment, environments, registered
+from bollhav.state.readers.catalog import Environment, connections_named, environments, registered
 from bollhav.state.readers.failures import RecordedError, errors, users_frame
 from bollhav.state.readers.findings import Cause
 from bollhav.state.readers.health import Condition, Health, health
@@ -32,6 +32,7 @@ __all__ = [
     "Stretch",
     "Window",
     "blockers",
+    "connections_named",
     "environments",
     "errors",
     "health",

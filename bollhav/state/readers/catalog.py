@@ -7,12 +7,11 @@ from typing import Any
 
 from bollhav.errors import StateError
 from bollhav.postgres.backend import PostgresBackend
-from bollhav.postgres.named_sql import named_statements
 from bollhav.state.last_runs import LastRun, last_runs
 from bollhav.state.library import Entry
+from bollhav.state.readers.summaries import SQL, Summary, summarise
 from bollhav.state.store import SCHEMA, StateStore
-
-SQL = named_statements(__package__, "readers.sql")
+from bollhav.state.table import StateTable
 
 
 @dataclass(frozen=True)
@@ -25,6 +24,12 @@ def environments(conn: Any) -> list[Environment]:
     """Returns those that the connection's role may look into, production first."""
     found = PostgresBackend(conn).bound(SQL["environments"], SCHEMA)
     return [Environment(schema, schema[len(SCHEMA) + 1 :] or None) for (schema,) in found]
+
+
+def connections_named(store: StateStore) -> list[str]:
+    """Returns the DSN variables of the models' targets."""
+    rows = store.backend.bound(SQL["connections_named"].format(schema=store.quoted)) if store.exists() else []
+    return [name for (name,) in rows]
 
 
 def without_lost_tables(store: StateStore, entries: Sequence[Entry]) -> list[Entry]:
@@ -54,6 +59,7 @@ class ReadingStore(StateStore):
         self._others = {entry.name: entry for entry in others}
         self._known: dict[str, Entry | None] = {}
         self._all: list[Entry] | None = None
+        self.summaries: dict[str, Summary] = {}  # of the models that `read_summaries` was given
 
     @classmethod
     def of(cls, store: StateStore) -> "ReadingStore":
@@ -62,6 +68,10 @@ class ReadingStore(StateStore):
     @cached_property
     def last_runs(self) -> dict[str, LastRun]:
         return last_runs(self)
+
+    def read_summaries(self, entries: Iterable[Entry]) -> None:
+        unread = [StateTable.of(self, entry) for entry in entries if entry.name not in self.summaries]
+        self.summaries |= summarise([table for table in unread if table])
 
     def entry(self, full_name: str) -> Entry | None:
         if full_name not in self._known and self._all is None:

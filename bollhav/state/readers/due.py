@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from datetime import datetime, timedelta
+from functools import lru_cache
 
-from bollhav.intervals import Spans, TZInterval
+from bollhav.intervals import Grid, Spans, TZInterval
 from bollhav.state.library import Entry
 
 _SHORTEST, _LONGEST = timedelta(hours=1), timedelta(days=1)
@@ -15,9 +16,9 @@ _CURFEW_CYCLE = timedelta(weeks=1)
 
 def due_until(entry: Entry, now: datetime) -> datetime | None:
     """Returns how far a run at `now` would take a model with windows, where the library tells its grid."""
-    if entry.grid is None or not entry.windowed:
+    if not entry.windowed or (grid := entry.grid) is None:
         return None
-    complete = entry.grid.floor(now - entry.settle)
+    complete = grid.floor(now - entry.settle)
     return min(complete, entry.end or complete)
 
 
@@ -43,10 +44,15 @@ def refresh_due_since(entry: Entry, loaded: datetime, now: datetime) -> datetime
 
 def allowance(entry: Entry, now: datetime) -> timedelta:
     """Returns how long one of the model's windows may be owed."""
-    if entry.late_after or entry.grid is None:
-        return entry.late_after or _SHORTEST
-    end = entry.grid.floor(now)
-    return min(max(end - entry.grid.back(end, _WINDOWS_ALLOWED), _SHORTEST), _LONGEST)
+    return entry.late_after or _allowance_on(entry.grid, now)
+
+
+@lru_cache(maxsize=256)
+def _allowance_on(grid: Grid | None, now: datetime) -> timedelta:
+    if grid is None:
+        return _SHORTEST
+    end = grid.floor(now)
+    return min(max(end - grid.back(end, _WINDOWS_ALLOWED), _SHORTEST), _LONGEST)
 
 
 def late_from(entry: Entry, owed_since: datetime, now: datetime) -> datetime | None:

@@ -10,7 +10,8 @@ from textwrap import dedent
 import bollhav
 from bollhav.intervals import TZInterval
 from bollhav.masking import printable
-from bollhav.state.readers.catalog import SQL, ReadingStore
+from bollhav.state.readers.catalog import ReadingStore
+from bollhav.state.readers.summaries import SQL
 from bollhav.state.store import StateStore
 from bollhav.state.table import StateTable
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
-from typing import NamedTuple
 
 from bollhav.definition.sources import UpstreamContract
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
@@ -17,9 +16,10 @@ from bollhav.state.claims import window_lock
 from bollhav.state.gatekeeper import Gatekeeper
 from bollhav.state.library import Entry, node_in
 from bollhav.state.readers import due
-from bollhav.state.readers.catalog import SQL, ReadingStore
+from bollhav.state.readers.catalog import ReadingStore
 from bollhav.state.readers.holdings import Holding
-from bollhav.state.readers.overview import ModelStatus, ask_each, filled_by
+from bollhav.state.readers.overview import filled_by
+from bollhav.state.readers.summaries import SQL, OpenRow
 from bollhav.state.table import StateTable
 
 MOST_TELLING_FIRST = (Status.ERROR, Status.BLOCKED, Status.RUNNING, Status.PENDING)
@@ -49,19 +49,6 @@ class Finding:
     shut: tuple[Unmet, ...] = ()
 
 
-class _OpenRow(NamedTuple):
-    since: datetime | None
-    until: datetime | None
-    reason: str | None
-    lock_key: int | None
-    owed_since: datetime | None
-    asked_at: datetime | None  # since when a run could have loaded it
-
-    @property
-    def window(self) -> TZInterval:
-        return TZInterval(self.since, self.until) if self.since and self.until else ALL_TIME
-
-
 class Inquiry:
     """Looks into state, and into the ledgers of the models that keep none."""
 
@@ -70,7 +57,6 @@ class Inquiry:
     ) -> None:
         self._store, self._now, self._holdings = store, now, holdings or {}
         self._behind: dict[tuple[Unmet, TZInterval], tuple[str, Finding]] = {}
-        self._longest_owed: dict[str, dict[Status, _OpenRow]] = {}  # over all time, of the models that were read ahead
         self._findings: dict[tuple[str, Status, TZInterval], Finding] = {}
         self._filled: dict[str, Spans] = {}
 
@@ -78,18 +64,6 @@ class Inquiry:
     def store(self) -> ReadingStore:
         assert self._store, "only a model with a state table leads here"
         return self._store
-
-    def read_ahead(self, models: Iterable[tuple[Entry, ModelStatus]]) -> None:
-        """Reads the longest owed windows of many models in a few statements. Most chains then need no others."""
-        tables: dict[int, StateTable] = {}
-        for entry, status in models:
-            if entry.table and entry.name not in self._longest_owed:
-                self._longest_owed[entry.name] = {}
-                has_open_rows = status.error or status.blocked or status.running or status.pending
-                if has_open_rows and (table := StateTable.of(self.store, entry)):
-                    tables[len(tables)] = table
-        for number, kind, *row in ask_each(self.store, "longest_owed_of_each_status", tables) if tables else ():
-            self._longest_owed[tables[number].name][Status(kind)] = _OpenRow(*row)
 
     def filled(self, entry: Entry) -> Spans:
         """Returns the time for which the model has rows in state."""
@@ -101,7 +75,9 @@ class Inquiry:
         last = self._store.last_runs.get(entry.name) if self._store else None
         if last is None or last.failed_since is None:
             return None
-        failure = (last.failure or "").replace(f": {entry.name}: ", ": ", 1)  # the sentence has the model as its subject
+        failure = (last.failure or "").replace(
+            f": {entry.name}: ", ": ", 1
+        )  # the model is the subject already
         return Finding(None, Cause.FAILED, f"failed with {failure}", last.failed_since)
 
     def owed(self, entry: Entry, span: TZInterval | None) -> Finding | None:
@@ -128,18 +104,19 @@ class Inquiry:
             self._findings[key] = self._about(entry, status, row)
         return self._findings[key]
 
-    def _longest_owed_row(self, entry: Entry, status: Status, span: TZInterval) -> _OpenRow | None:
-        if entry.name in self._longest_owed:
-            row = self._longest_owed[entry.name].get(status)
-            if row is None or (row.window.start < span.end and span.start < row.window.end):
+    def _longest_owed_row(self, entry: Entry, status: Status, span: TZInterval) -> OpenRow | None:
+        if summary := self.store.summaries.get(entry.name):  # which saves most chains every statement
+            if status not in summary.open:
+                return None
+            if _overlaps(row := summary.open[status].longest_owed, span):
                 return row
         table = StateTable.of(self.store, entry)
         if table is None:
             return None
         rows = self.store.backend.bound(table.filled_in(SQL["longest_owed"]), span.start, span.end, status.value)
-        return _OpenRow(*rows[0]) if rows else None
+        return OpenRow(*rows[0]) if rows else None
 
-    def _about(self, entry: Entry, status: Status, row: _OpenRow) -> Finding:
+    def _about(self, entry: Entry, status: Status, row: OpenRow) -> Finding:
         window, (_, until, reason, lock_key, owed_since, asked_at) = row.window, row
         if owed_since == until:
             owed_since = until and until + entry.settle
@@ -215,9 +192,9 @@ class Inquiry:
         return tuple(unmet for read in reads if (unmet := self._shut_gate(read, find(read.upstream), window)))
 
     def _shut_gate(self, read: Read, source: Entry | None, window: TZInterval) -> Unmet | None:
-        if source and read.contract is not EXISTS and (known := self._longest_owed.get(source.name)):
+        if source and read.contract is not EXISTS and (summary := self.store.summaries.get(source.name)):
             span = self._read_by(read, source, window)
-            if span and span != ALL_TIME and any(Spans([span]) & Spans([row.window]) for row in known.values()):
+            if span and span != ALL_TIME and any(_overlaps(it.longest_owed, span) for it in summary.open.values()):
                 return Unmet(read)  # it reads a window that is known to be owed, so the keeper need not be asked
         shut = Gatekeeper([(read, self.store, source)]).unmet([window], self._now).get(window)
         if shut and source and source.table is None and (holding := self._holdings.get(source.name)):
@@ -246,3 +223,7 @@ class Inquiry:
         for kind, message, first_raised in self.store.backend.bound(sql, entry.name, *bounds, asked_at):
             return Finding(window, Cause.FAILED, f"failed with {kind}: {message}", first_raised)
         return Finding(window, Cause.FAILED, "failed", asked_at)
+
+
+def _overlaps(row: OpenRow, span: TZInterval) -> bool:
+    return (row.since or ALL_TIME.start) < span.end and span.start < (row.until or ALL_TIME.end)

@@ -62,7 +62,6 @@ def health(
     """Returns the health of these models, by default of all. Pass their `statuses` where those are at hand."""
     entries = picture.entries if entries is None else entries
     statuses = picture.statuses(entries) if statuses is None else statuses
-    picture.inquiry.read_ahead(zip(entries, statuses, strict=True))
     return [_Examination(picture, *pair).health() for pair in zip(entries, statuses, strict=True)]
 
 

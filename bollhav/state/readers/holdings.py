@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 from bollhav.definition.dialect import TableName, digest
 from bollhav.intervals import ALL_TIME, Spans
 from bollhav.planning.reads import EXISTS, Read, reading
+from bollhav.postgres.backend import PostgresBackend
 from bollhav.state.library import Entry
+from bollhav.state.readers.summaries import SQL
 from bollhav.writing.backend import Backend
 from bollhav.writing.ledger import Contents, Kind, changes_in_schema, ledger_key, ledgers_in_schema
 from bollhav.writing.records import RECORDS, all_records
@@ -44,19 +45,27 @@ def holdings(targets: Iterable[Backend], suffix: str | None) -> dict[str, Holdin
     """
     found = {}
     for backend in targets:
-
-        @cache
-        def in_schema(schema: str, backend: Backend = backend) -> tuple[set[str], Mapping[str, tuple[Contents, int]]]:
-            return set(map(backend.dialect.fold, backend.tables_in(schema))), ledgers_in_schema(backend, schema)
-
-        for table, record in all_records(backend, suffix).items():
-            tables, ledgers = in_schema(str(table.schema))
-            contents, newest_change = ledgers.get(ledger_key(backend.dialect, table), (Contents(), 0))
+        records = all_records(backend, suffix)
+        ledgers = {schema: ledgers_in_schema(backend, schema) for schema in {str(table.schema) for table in records}}
+        present = _present(backend, list(records))
+        for table, record in records.items():
+            contents, newest_change = ledgers[str(table.schema)].get(
+                ledger_key(backend.dialect, table), (Contents(), 0)
+            )
             last = contents.newest(Kind.LANDED)
             entry = Entry.unregistered(record["name"], record["description"], last.as_of if last else ALL_TIME.start)
-            exists = backend.dialect.fold(table.name) in tables
-            found[entry.name] = Holding(entry, backend, table, exists, contents, newest_change)
+            found[entry.name] = Holding(entry, backend, table, table in present, contents, newest_change)
     return found
+
+
+def _present(backend: Backend, tables: Sequence[TableName]) -> set[TableName]:
+    """Returns those of the tables and views that exist."""
+    if isinstance(backend, PostgresBackend):  # where listing one schema scans the catalog of them all
+        rows = backend.bound(SQL["tables_present"], [it.schema for it in tables], [it.name for it in tables])
+        return {TableName(schema, name) for schema, name, _ in rows}
+    fold, schemas = backend.dialect.fold, {str(table.schema) for table in tables}
+    names = {schema: set(map(fold, backend.tables_in(schema))) for schema in schemas}
+    return {table for table in tables if fold(table.name) in names[str(table.schema)]}
 
 
 def sandboxes_in(target: Backend) -> set[str]:

@@ -1,12 +1,10 @@
-"""Every model's status in brief. The cost follows the open rows, not the applied history."""
+"""Every model's status in brief."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import StrEnum
 from functools import lru_cache
-from typing import Any, NamedTuple
 
 from bollhav.errors import DefinitionError
 from bollhav.intervals import Grid, Spans, TZInterval
@@ -14,11 +12,10 @@ from bollhav.intervals.grid import MAX_WINDOWS
 from bollhav.planning.owed import Status
 from bollhav.state.library import Entry
 from bollhav.state.readers import due
-from bollhav.state.readers.catalog import SQL, ReadingStore, without_lost_tables
+from bollhav.state.readers.catalog import ReadingStore, without_lost_tables
+from bollhav.state.readers.summaries import Summary
 from bollhav.state.store import StateStore
-from bollhav.state.table import OPEN, StateTable
-
-_TABLES_PER_STATEMENT = 50  # each takes a lock for itself and for every index, from a pool that all sessions share
+from bollhav.state.table import StateTable
 
 
 class Light(StrEnum):
@@ -46,36 +43,21 @@ class ModelStatus:
     last_applied: datetime | None = None  # when a window was last applied
     rows: int | None = None  # these two are of that window
     seconds: float | None = None
-    blocked_reason: str | None = None  # of its oldest blocked window
+    blocked_reason: str | None = None  # of the blocked window that has been owed the longest
     has_table: bool = True  # False where it keeps no state, or its rows have been dropped
     owed_since: Mapping[Status, datetime] = field(default_factory=dict)  # the earliest, for each open status
-
-
-class _Summary(NamedTuple):
-    """The rows of one status. For the applied ones, it is about the last that was."""
-
-    windows: int
-    first_start: datetime | None
-    moment: datetime | None  # when it was applied, or since when the longest owed is
-    rows: int | None
-    seconds: float | None
 
 
 def overview(
     store: StateStore, entries: Sequence[Entry] | None = None, now: datetime | None = None
 ) -> list[ModelStatus]:
     """Returns the status of `entries`, by default of the whole library."""
-    entries = ReadingStore.of(store).entries() if entries is None else without_lost_tables(store, entries)
-    tables = {number: table for number, entry in enumerate(entries) if (table := StateTable.of(store, entry))}
-    summaries: defaultdict[int, dict[Status, _Summary]] = defaultdict(dict)
-    for number, status, *summary in ask_each(store, "summary", tables):
-        summaries[number][Status(status)] = _Summary(*summary)
-    blocked = {number: table for number, table in tables.items() if Status.BLOCKED in summaries[number]}
-    reasons: dict[int, str | None] = dict(ask_each(store, "first_blocked_reason", blocked))
-    now = now or datetime.now(UTC)
+    store, now = ReadingStore.of(store), now or datetime.now(UTC)
+    entries = store.entries() if entries is None else without_lost_tables(store, entries)
+    store.read_summaries(entries)
     return [
-        _status(entry, filled_by(entry, tables.get(number)), summaries[number], reasons.get(number), now)
-        for number, entry in enumerate(entries)
+        _status(entry, filled_by(entry, StateTable.of(store, entry)), store.summaries.get(entry.name, Summary()), now)
+        for entry in entries
     ]
 
 
@@ -100,20 +82,11 @@ def _windows_in(grid: Grid, span: TZInterval) -> int:
         return MAX_WINDOWS
 
 
-def ask_each(store: StateStore, statement: str, tables: Mapping[int, StateTable]) -> Iterator[Any]:
-    """Yields the rows of a statement on each table. Each row begins with the number of its table."""
-    parts = [table.filled_in(SQL[statement], number=number) for number, table in tables.items()]
-    for first in range(0, len(parts), _TABLES_PER_STATEMENT):
-        yield from store.backend.rows(" UNION ALL ".join(parts[first : first + _TABLES_PER_STATEMENT]))
-
-
-def _status(
-    entry: Entry, filled: Spans, summary: Mapping[Status, _Summary], reason: str | None, now: datetime
-) -> ModelStatus:
+def _status(entry: Entry, filled: Spans, summary: Summary, now: datetime) -> ModelStatus:
     if not entry.is_readable:
         return ModelStatus(entry.name, Light.UNKNOWN)
-    open_rows = {status: summary[status] for status in OPEN if status in summary}
-    last = summary.get(Status.APPLIED) or _Summary(0, None, None, None, None)
+    open_rows, blocked = summary.open, summary.open.get(Status.BLOCKED)
+    reason = blocked.longest_owed.reason if blocked else None
     loaded_until, unasked = None, 0
     if entry.windowed and (hull := filled.hull):
         begin = entry.begin or hull.start
@@ -122,7 +95,7 @@ def _status(
         loaded_until = first_gap if first_gap > begin else None
     if entry.windowed and not entry.is_view:
         unasked = count_windows(entry, due.missing(entry, filled, now))
-    elif last.moment and due.refresh_due_since(entry, last.moment, now):
+    elif summary.last_applied and due.refresh_due_since(entry, summary.last_applied, now):
         unasked = 1
     return ModelStatus(
         entry.name,
@@ -130,17 +103,19 @@ def _status(
         **{status.value: it.windows for status, it in open_rows.items()},
         unasked=unasked,
         loaded_until=loaded_until,
-        last_applied=last.moment,
-        rows=last.rows,
-        seconds=last.seconds,
+        last_applied=summary.last_applied,
+        rows=summary.rows,
+        seconds=summary.seconds,
         blocked_reason=reason,
         has_table=entry.table is not None,
-        owed_since={status: it.moment for status, it in open_rows.items() if it.moment},
+        owed_since={status: since for status, it in open_rows.items() if (since := it.longest_owed.owed_since)},
     )
 
 
-def _light(statuses: Mapping[Status, object], reason: str | None, unasked: int) -> Light:
-    present = {status.value for status in statuses}
+def _light(summary: Summary, reason: str | None, unasked: int) -> Light:
+    present = {status.value for status in summary.open}
+    if summary.last_applied:
+        present.add(Light.APPLIED.value)
     if unasked:
         present.add(Light.PENDING.value)
     light = next((light for light in Light if light.value in present), Light.PENDING)

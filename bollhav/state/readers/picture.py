@@ -10,15 +10,16 @@ from bollhav.definition.names import NameIndex
 from bollhav.errors import StateError, did_you_mean
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
 from bollhav.planning.owed import Status
-from bollhav.planning.reads import reads_of
+from bollhav.planning.reads import Read, reads_of
 from bollhav.state.last_runs import LastRun
 from bollhav.state.library import Entry, Library
 from bollhav.state.readers import due
 from bollhav.state.readers.blockers import Blocker, chain_from
-from bollhav.state.readers.catalog import SQL, ReadingStore
+from bollhav.state.readers.catalog import ReadingStore
 from bollhav.state.readers.findings import Inquiry
 from bollhav.state.readers.holdings import Holding, holdings, older_than_input
-from bollhav.state.readers.overview import Light, ModelStatus, ask_each, count_windows, overview
+from bollhav.state.readers.overview import Light, ModelStatus, count_windows, overview
+from bollhav.state.readers.summaries import SQL, ask_each
 from bollhav.state.readers.timeline import Stretch, timeline
 from bollhav.state.restating import outdated
 from bollhav.state.store import StateStore
@@ -45,6 +46,7 @@ class Picture:
         self.entries: Sequence[Entry] = self.store.entries() if self.store else sorted(known_to_targets, key=_name)
         self.inquiry = Inquiry(self.store, self.now, self.holdings)
         self._is_working_off: dict[str, bool] = {}
+        self._reads: dict[str, list[Read]] = {}
 
     @cached_property
     def library(self) -> Library:
@@ -97,7 +99,7 @@ class Picture:
         holding, follows = self.holdings.get(entry.name), entry.follow_upstream is not False
         if entry.is_view or entry.is_snapshot:
             return Spans()
-        reads = reads_of(entry.node, self.library.node, in_sandbox=bool(self.suffix))
+        reads = self._reads_of(entry)
         if holding and follows and all(read.upstream in self.holdings for read in reads):
             return Spans(it for read in reads for it in older_than_input(holding, read, self.holdings[read.upstream]))
         if self.store is None or not reads:
@@ -106,6 +108,11 @@ class Picture:
         if entry.windowed and not any(self._was_reloaded(read.upstream, looked_at) for read in reads):
             return Spans()
         return Spans(outdated(self.store, entry, self.library, looked_at))
+
+    def _reads_of(self, entry: Entry) -> list[Read]:
+        if entry.name not in self._reads:
+            self._reads[entry.name] = reads_of(entry.node, self.library.node, in_sandbox=bool(self.suffix))
+        return self._reads[entry.name]
 
     def _was_reloaded(self, name: str, after: datetime | None) -> bool:
         """Returns whether a window of the model may have been loaded again. It saves a statement for most edges."""
@@ -118,9 +125,9 @@ class Picture:
     @cached_property
     def _last_reloads(self) -> dict[str, datetime | None]:
         store = self.inquiry.store
-        inputs = {read.upstream for entry in self.entries for read in reads_of(entry.node, self.library.node)}
+        inputs = {read.upstream for entry in self.entries for read in self._reads_of(entry)}
         tables = [table for it in self.entries if it.ours and it.name in inputs and (table := StateTable.of(store, it))]
-        return {tables[number].name: at for number, at in ask_each(store, "last_reload", dict(enumerate(tables)))}
+        return dict(ask_each("last_reload", tables))
 
     def _status_by_ledger(self, entry: Entry) -> ModelStatus:
         if (holding := self.holdings.get(entry.name)) is None:

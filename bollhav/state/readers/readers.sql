@@ -13,12 +13,19 @@ FROM unnest($1::text[], $2::text[]) AS wanted (schema_name, table_name),
      to_regclass(format('%I.%I', schema_name, table_name)) AS found
 WHERE found IS NOT NULL
 
+-- name: connections_named
+SELECT DISTINCT metadata ->> 'connection' FROM {schema}.library WHERE metadata ->> 'connection' IS NOT NULL ORDER BY 1
+
 -- name: summary
--- One model's part of a UNION ALL: a row for each open status, and the window that was applied last.
-(SELECT {number}, status, count(*), min(since), min({owed_from}), NULL::bigint, NULL::real FROM {table}
- WHERE status IN ('pending', 'running', 'blocked', 'error') GROUP BY status)
+-- One model's part of a UNION ALL. For each open status it has the row that `longest_owed` would give, with the number
+-- of such rows and their first start. It also has the window that was applied last.
+(SELECT DISTINCT ON (status) {number}, status, count(*) OVER alike, min(since) OVER alike,
+        since, until, blocked_reason, {lock_key}, {owed_from}, greatest(until, {owed_since}),
+        NULL::timestamptz, NULL::bigint, NULL::real
+ FROM {table} WHERE status IN ('pending', 'running', 'blocked', 'error')
+ WINDOW alike AS (PARTITION BY status) ORDER BY status, 9, 6)
 UNION ALL
-(SELECT {number}, status, 0, NULL, applied_at, {row_count}, {seconds} FROM {table}
+(SELECT {number}, status, 0, NULL, NULL, NULL, NULL, NULL, NULL, NULL, applied_at, {row_count}, {seconds} FROM {table}
  WHERE status = 'applied' AND applied_at IS NOT NULL ORDER BY {landing_order} DESC LIMIT 1)
 
 -- name: longest_owed
@@ -26,12 +33,6 @@ UNION ALL
 SELECT since, until, blocked_reason, {lock_key}, {owed_from}, greatest(until, {owed_since})
 FROM {table} WHERE status = $3 AND {overlapping} AND $1::timestamptz < $2::timestamptz
 ORDER BY 5, 2 LIMIT 1
-
--- name: longest_owed_of_each_status
--- One model's part of a UNION ALL: what `longest_owed` gives for each open status, over all time.
-(SELECT DISTINCT ON (status) {number}, status,
-        since, until, blocked_reason, {lock_key}, {owed_from}, greatest(until, {owed_since})
- FROM {table} WHERE status IN ('pending', 'running', 'blocked', 'error') ORDER BY status, 7, 4)
 
 -- name: last_reload
 -- One model's part of a UNION ALL: when a window that may have been loaded before was last applied.
@@ -63,9 +64,6 @@ WHERE EXISTS (
     WHERE status <> 'applied' AND (since IS NULL OR (until > failed_since AND since < failed_until))
       AND coalesce({owed_since} <= failed_at, true)
 )
-
--- name: first_blocked_reason
-(SELECT {number}, blocked_reason FROM {table} WHERE status = 'blocked' ORDER BY until LIMIT 1)
 
 -- name: timeline
 -- Rows of one status and reason, merged where they touch.

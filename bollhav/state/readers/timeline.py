@@ -5,7 +5,8 @@ from datetime import datetime
 
 from bollhav.intervals import ALL_TIME, TZInterval
 from bollhav.planning.owed import Status
-from bollhav.state.readers.catalog import SQL, registered
+from bollhav.state.readers.catalog import registered
+from bollhav.state.readers.summaries import SQL
 from bollhav.state.store import StateStore
 from bollhav.state.table import StateTable
 

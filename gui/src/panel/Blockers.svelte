@@ -32,7 +32,9 @@
       <div>
         <p><button class="link" onclick={() => openModel(model, window)}>{model}</button> {explanation}</p>
         <small>
-          {[contract && `${contract} contract`, when(index) !== when(index - 1) && when(index)].filter(Boolean).join(" · ")}
+          {[contract && `${contract} contract`, when(index) !== when(index - 1) && when(index)]
+            .filter(Boolean)
+            .join(" · ")}
           {#if depth && cause !== "waiting"}<strong>root cause</strong>{/if}
         </small>
       </div>

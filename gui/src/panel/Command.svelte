@@ -15,7 +15,9 @@
 
 <h3>{command.startsWith("--") ? "The bounds for a run" : "To load it again"}</h3>
 <div>
-  <code bind:this={text}>{#each command.split(/(?= --)/) as flag}<span>{flag}</span>{/each}</code>
+  <code bind:this={text}>
+    {#each command.split(/(?= --)/) as flag}<span>{flag}</span>{/each}
+  </code>
   <button class="control" onclick={copy}>{copied === command ? "Copied" : "Copy"}</button>
 </div>
 
