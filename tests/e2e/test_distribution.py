@@ -1,12 +1,12 @@
 """What users install, in a new environment outside the checkout, runs a DAG and serves the page."""
 
-import json
 import os
 import re
 import subprocess
 import sys
 import time
 from pathlib import Path
+from urllib.error import HTTPError
 from urllib.request import urlopen
 
 import pytest
@@ -32,6 +32,8 @@ def fetch(url):
         try:
             with urlopen(url) as response:
                 return response.read().decode()
+        except HTTPError:
+            raise
         except OSError:
             time.sleep(0.1)
     raise TimeoutError(url)
@@ -64,8 +66,6 @@ def test_an_installed_distribution(source, tmp_path, dsn):
         try:
             script = re.search(r'src="(?:\./)?([^"]+\.js)"', fetch(f"http://127.0.0.1:{port}/"))[1]
             assert "lappland" in fetch(f"http://127.0.0.1:{port}/{script}")
-            assert "shop.orders" in [
-                it["name"] for it in json.loads(fetch(f"http://127.0.0.1:{port}/api/graph"))["nodes"]
-            ]
+            assert '"shop.orders"' in fetch(f"http://127.0.0.1:{port}/api/picture")
         finally:
             server.terminate()
