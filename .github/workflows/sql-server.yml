@@ -12,7 +12,7 @@ jobs:
   contract:
     runs-on: ubuntu-24.04
     name: ${{ matrix.name }}
-    timeout-minutes: 40
+    timeout-minutes: 60
     strategy:
       fail-fast: false
       matrix:
@@ -58,5 +58,7 @@ jobs:
         run: .venv/bin/uv pip install --python .venv/bin/python pymssql==${{ matrix.pymssql }}
       - name: The contract suite and the example DAGs
         run: .venv/bin/pytest tests/unit/mssql tests/contract tests/e2e/test_mssql_examples.py
-      - name: Loading, side by side
-        run: .venv/bin/python -m benchmarks.mssql_load
+      - name: Loading and reading, side by side
+        run: |
+          .venv/bin/python -m benchmarks.mssql_load
+          .venv/bin/python -m benchmarks.mssql_read

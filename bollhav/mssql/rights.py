@@ -40,16 +40,18 @@ class Rights:
             f"{columns_sql(table)}; {_properties_sql(table)}; "
             f"SELECT 1 FROM sys.views WHERE object_id = {object_id(table)}"
         )
-        places, has = {None, *(row[0] for row in columns)}, {row[:2] for row in properties}
+        spellings: dict[str | None, str | None] = {None: None, **{_folded(row[0]): row[0] for row in columns}}
+        has = {(_folded(column), key) for column, key, _ in properties}
         for column, key, value in self._properties:
-            if column in places and (column, key) not in has:
-                place = property_place(table, column, is_view=bool(as_view))
+            if (folded := _folded(column)) in spellings and (folded, key) not in has:
+                place = property_place(table, spellings[folded], is_view=bool(as_view))
                 self._run(f"EXEC sp_addextendedproperty {_TSQL.text(key)}, {_TSQL.text(value or '')}, {place}")
         for (owner,) in self._owners:  # before the grants, which a new owner would cancel
             self._run(f"ALTER AUTHORIZATION ON OBJECT::{name} TO {_TSQL.quote(owner)}")
         for column, state, right, grantee in self._grants:
-            if column in places:
-                on = f"{right} ({_TSQL.quote(column)}) ON {name}" if column else f"{right} ON {name}"
+            if _folded(column) in spellings:
+                spelt = spellings[_folded(column)]
+                on = f"{right} ({_TSQL.quote(spelt)}) ON {name}" if spelt else f"{right} ON {name}"
                 self._run(_GRANTS[state].format(on, _TSQL.quote(grantee)))
 
 
@@ -59,6 +61,10 @@ def keeping_rights(run: Run, server: Server, table: TableName) -> Iterator[None]
     rights = Rights(run, server, table)
     yield
     rights.give_to(table)
+
+
+def _folded(column: str | None) -> str | None:
+    return column and _TSQL.fold(column)
 
 
 def _owner_sql(table: TableName) -> str:

@@ -11,7 +11,8 @@ import pyarrow as pa
 def kept(frame: Any) -> Any:
     """Returns a copy of a frame that stays as it is, whatever its maker does next with its own."""
     if isinstance(frame, list | tuple):
-        return [dict(row) if isinstance(row, Mapping) else row for row in frame]
+        # Asking whether a row is a Mapping takes longer than copying it.
+        return [dict(row) if type(row) is dict or isinstance(row, Mapping) else row for row in frame]
     if isinstance(frame, pa.Table | pa.RecordBatch):
         return pa.table(frame)
     if _library(frame) == "pandas":
