@@ -53,7 +53,7 @@ class Redo:
             spans = request.spans - contents.asked_by(request.key)
             if request.rows_are_gone:
                 return contents.ask(spans, request.key, Kind.GONE)
-            if not (request.was_applied or self._model.repeatable):
+            if request.only_if_landed or not (request.was_applied or self._model.repeatable):
                 spans &= contents.landed
             # State may be the only one to know that they have rows, which must be replaced and may have been read.
             unexplained = self._unexplained(contents, spans)

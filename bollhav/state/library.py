@@ -8,6 +8,7 @@ from datetime import UTC, datetime, time, timedelta, tzinfo
 from functools import cached_property
 from hashlib import blake2b
 from typing import Any
+from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from bollhav.definition.curfew import Curfew
@@ -19,7 +20,7 @@ from bollhav.definition.sources import Freshness, FreshnessScope, Source, Upstre
 from bollhav.definition.state import State
 from bollhav.definition.timing import Contract
 from bollhav.errors import DefinitionError
-from bollhav.intervals import ALL_TIME, Grid, TZInterval
+from bollhav.intervals import ALL_TIME, Grid, Spans, TZInterval
 from bollhav.planning.owed import ONE_UNIT, Progress
 from bollhav.planning.reads import Node, Read
 from bollhav.planning.run import ModelRun
@@ -55,6 +56,7 @@ class Entry:
     table_format: int = 0  # which of our columns its table has; 0 where another program may have made it
     looked_at: datetime | None = None  # when it was last set up, if that run left nothing to mend or decide
     is_readable: bool = True  # False where the role may not read its table
+    unstarted_reset: tuple[UUID, Spans] | None = None  # what has been reset where it had no started row
 
     @classmethod
     def unregistered(cls, name: str, described: Mapping[str, Any], seen: datetime) -> "Entry":

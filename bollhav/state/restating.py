@@ -61,6 +61,8 @@ class ResetPlan:
     reopen: dict[str, list[TZInterval]] = field(default_factory=dict)  # each model's windows, in order of time
     left_out: dict[str, str] = field(default_factory=dict)  # models that cannot be loaded again, each with why
     rows_are_gone: set[str] = field(default_factory=set)  # APPEND models whose rows the user has deleted
+    # The rest of the named models' time. State has no load there, but runs with no state may have made some.
+    unstarted: dict[str, Spans] = field(default_factory=dict)
 
 
 def plan_reset(
@@ -102,6 +104,8 @@ def plan_reset(
         if entry.repeatable:
             started = {row.window for row in rows if row.status not in (Status.PENDING, Status.BLOCKED)}
             windows[entry.name] |= started
+            if is_named and not (entry.is_view or entry.is_snapshot) and (rest := spans - Spans(started)):
+                plan.unstarted[entry.name] = rest
             touched = [window for window in touched if window in started or is_named]
         elif is_named and include_append:
             windows[entry.name] |= applied
@@ -118,14 +122,16 @@ def plan_reset(
 
 def apply_reset(store: StateStore, plan: ResetPlan) -> None:
     """Makes the windows owed again. A worker that is on one of them rolls it back."""
-    run_id, names = uuid4(), sorted(plan.reopen)
+    run_id, names = uuid4(), sorted({*plan.reopen, *plan.unstarted})
     for first in range(0, len(names), _MODELS_IN_A_TRANSACTION):
         with store.backend.transaction():
             for name in names[first : first + _MODELS_IN_A_TRANSACTION]:
                 store.backend.lock(model_lock(store, name))
                 if table := StateTable.of(store, store.entry(name)):
-                    for span in Spans(plan.reopen[name]):
+                    for span in Spans(plan.reopen.get(name, ())):
                         table.request(span, run_id, rows_are_gone=name in plan.rows_are_gone)
+                if name in plan.unstarted and store.is_up_to_date():
+                    store.add_reset(name, plan.unstarted[name], run_id)
 
 
 def _between(entry: Entry, since: Bound | None, until: Bound | None) -> TZInterval:

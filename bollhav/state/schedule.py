@@ -28,6 +28,7 @@ class Request(NamedTuple):
     rows_are_gone: bool
     was_applied: bool
     spans: Spans
+    only_if_landed: bool = False  # state knows of no load there
 
 
 def model_lock(store: StateStore, name: str) -> str:
@@ -67,6 +68,9 @@ class Schedule:
             windows[row.run_id, row.blocked_reason == ROWS_ARE_GONE, row.applied_at is not None].append(row.window)
         for (token, rows_are_gone, was_applied), asked in windows.items():
             yield Request(digest(token), rows_are_gone, was_applied, Spans(asked))
+        if self.entry and self.entry.unstarted_reset:
+            token, spans = self.entry.unstarted_reset
+            yield Request(digest(token), False, False, spans, only_if_landed=True)
 
     def prefill(self, description: Description, wanted: Spans, trusted: Spans) -> StateTable:
         """Registers the model and gives each wanted window a row. `trusted` is what its ledger has just taken over."""
@@ -83,6 +87,8 @@ class Schedule:
         store.ensure()
         if self.table and self._requests:
             self.table.forget_requests({row.run_id for row in self._requests})
+        if self.entry and self.entry.unstarted_reset and self.fits_model:
+            store.forget_resets(self._name, self.entry.unstarted_reset[0])
         if self.table and self.entry and is_registered(self.entry) and not self._survey.disturbed:
             changes = changes_after(self._survey)
             if changes.progress == self.entry.progress and not changes.recut:

@@ -51,6 +51,8 @@ UPDATE {schema}.format SET version = 2
 -- name: upgrade_format_2
 -- `table_format` says which of our columns the model's own table has. That is extended when the model next runs.
 ALTER TABLE {schema}.progress ADD COLUMN table_format integer NOT NULL DEFAULT 2;
+-- What has been reset where state had no started row, and the last such reset. The model's next run tells its ledger.
+ALTER TABLE {schema}.progress ADD COLUMN reset_spans timestamptz[], ADD COLUMN reset_token uuid;
 -- How each model's last run ended. A model that has only ever failed in its set-up has a row here and none in `library`.
 CREATE TABLE {schema}.last_runs (
     full_name text PRIMARY KEY,

@@ -102,6 +102,14 @@ class StateStore:
         filled, trusted = as_bounds(progress.filled), as_bounds(progress.trusted)
         self._run("save_progress", name, progress.grid, filled, *values, trusted, FORMAT_VERSION)
 
+    def add_reset(self, name: str, spans: Spans, token: UUID) -> None:
+        """Notes a reset of time that has no started row, but that a run with no state may have loaded."""
+        self._run("add_reset", name, as_bounds(spans), token)
+
+    def forget_resets(self, name: str, token: UUID) -> None:
+        """Forgets what `add_reset` has noted, unless a later reset than this one is among it."""
+        self._run("forget_resets", name, token)
+
     def record_error(
         self, name: str, run_id: UUID, unit: TZInterval | None, kind: str, message: str, trace: str
     ) -> None:
@@ -130,6 +138,7 @@ class StateStore:
             trusted="trusted" if self._format >= 2 else "NULL::timestamptz[]",
             table_format="table_format" if self._format >= 3 else self._format,
             looked_at=_SQL["looked_at"].format(schema=self.quoted) if self._format >= 3 else "NULL::timestamptz",
+            resets="reset_spans, reset_token" if self._format >= 3 else "NULL::timestamptz[], NULL::uuid",
             which=which,
         )
         return [_entry(*row) for row in self.backend.bound(sql, *values)]
@@ -140,7 +149,8 @@ class StateStore:
 
 def _entry(name: str, *row: Any) -> Entry:
     upstream, sources, model_type, schema, table, temporality, fixed, metadata, last_seen, seen_lately = row[:10]
-    grid, filled, horizon, query_digest, reset_key, ours, rows_deleted, trusted, table_format, looked_at = row[10:]
+    grid, filled, horizon, query_digest, reset_key, ours, rows_deleted, trusted, table_format, looked_at = row[10:-2]
+    reset_spans, reset_token = row[-2:]
     metadata = metadata or {}
     is_snapshot = bool(metadata.pop("snapshot", False))
     trusted_spans = None if trusted is None else as_spans(trusted)
@@ -156,6 +166,7 @@ def _entry(name: str, *row: Any) -> Entry:
         is_snapshot,
         table_format if ours else 0,
         looked_at,
+        unstarted_reset=(reset_token, as_spans(reset_spans)) if reset_token else None,
     )
 
 

@@ -11,7 +11,7 @@ SELECT max(version) FROM {schema}.format
 SELECT full_name, upstream, sources, model_type, state_schema, state_table, temporality, fixed_intervals, metadata,
        last_seen, last_seen > now() - interval '1 hour',
        grid, filled, horizon, query_digest, reset_key, library_seen = last_seen, rows_deleted, {trusted}, {table_format},
-       {looked_at}
+       {looked_at}, {resets}
 FROM {schema}.library LEFT JOIN {progress} AS progress USING (full_name)
 WHERE {which}
 ORDER BY full_name
@@ -47,6 +47,12 @@ ON CONFLICT (full_name) DO UPDATE
 SET (grid, filled, horizon, query_digest, reset_key, library_seen, rows_deleted, trusted, table_format)
     = (excluded.grid, excluded.filled, excluded.horizon, excluded.query_digest, excluded.reset_key,
        excluded.library_seen, excluded.rows_deleted, excluded.trusted, excluded.table_format)
+
+-- name: add_reset
+UPDATE {schema}.progress SET reset_spans = reset_spans || $2::timestamptz[], reset_token = $3 WHERE full_name = $1
+
+-- name: forget_resets
+UPDATE {schema}.progress SET reset_spans = NULL, reset_token = NULL WHERE full_name = $1 AND reset_token = $2
 
 -- name: record_error
 INSERT INTO {schema}.errors (full_name, run_id, since, until, error_type, error_message, traceback)

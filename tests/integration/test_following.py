@@ -319,6 +319,22 @@ def test_a_stateless_reader_makes_do_with_an_input_that_is_owed_again_and_follow
     assert numbers(dw, "mart") == [5, 5]
 
 
+@pytest.mark.parametrize("in_state", ["pending", "absent"])
+def test_a_reset_reaches_windows_that_a_run_with_no_state_has_loaded(any_dw, in_state):
+    def project(read):
+        return model("raw", read=read, target=REPLACES), summing("mart", "raw")
+
+    any_dw.load(*project(giving(1)), now=day(1))
+    if in_state == "pending":
+        any_dw.run(*project(failing_on(day(1), day(2))))
+        any_dw.state_sql(f"UPDATE {any_dw.state_table('raw')} SET status = 'pending' WHERE status = 'error'")
+    any_dw.load(*project(giving(1)), state_disabled=True, since=day(1), until=day(3))
+    any_dw.reset("raw", since=day(2), until=day(3))
+    any_dw.load(*project(giving(2)))
+    assert numbers(any_dw, "mart") == [1, 1, 2]
+    assert any_dw.load(*project(giving(3))).totals()["applied"] == 0
+
+
 def test_a_reset_takes_no_window_from_before_a_begin_that_has_moved(dw):
     dw.run(model("raw", read=failing_on(day(1))), summing("mart", "raw"), now=day(4))
     moved = model("raw", begin=day(2)), summing("mart", "raw", begin=day(2))
