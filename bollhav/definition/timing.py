@@ -54,7 +54,7 @@ class Contract(Validated):
     """A time with a zone, which lies in the first window. With None the model starts at the first window that it runs.
     """
     end: datetime | None = None
-    """A time with a zone, which the last window reaches. With None the model keeps up with the clock."""
+    """A time with a zone, at which the last window ends. With None the model keeps up with the clock."""
 
     def _validate(self) -> None:
         for bound in (self.begin, self.end):

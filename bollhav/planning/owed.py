@@ -108,6 +108,7 @@ def refuse_another_grid(run: ModelRun, before: Progress) -> None:
     model, recorded, rows = run.model, before.grid, before.filled.hull
     if rows is None or run.state_mode(stateful=True) is StateMode.TORCH:
         return
+    _refuse_a_split_window(run, before)
     mine, chunking = grid_identity(model), model.chunking
     zone_is_unknown = " in " not in (recorded or "") and rows != ALL_TIME
     if zone_is_unknown and chunking and not chunking.fluid:
@@ -124,6 +125,21 @@ def refuse_another_grid(run: ModelRun, before: Progress) -> None:
             f"{model.name}: its state is cut as '{recorded}', but this run cuts '{mine}'. Two grids never mix: "
             f"start over with {run.options.spell('state_mode', 'torch')}, "
             f"or fork with {run.options.spell('schema_suffix')}"
+        )
+
+
+def _refuse_a_split_window(run: ModelRun, before: Progress) -> None:
+    """Raises if the contract ended inside a window and now goes on, since a total of the rest would be wrong."""
+    model, former_end = run.model, before.horizon
+    if model.chunking is None or model.chunking.fluid or model.mirror or before.grid != grid_identity(model):
+        return
+    if former_end is None or model.chunking.grid.floor(former_end) == former_end:
+        return
+    rows = before.filled.hull
+    if rows and rows.end == former_end and run.calendar and run.calendar.horizon > former_end:
+        raise StateError(
+            f"{model.name}: its contract ended at {former_end}, inside a window, and that window cannot be loaded "
+            f"in two parts; put the end back, or start over with {run.options.spell('state_mode', 'torch')}"
         )
 
 

@@ -78,16 +78,12 @@ def finder(graph: Graph | None, elsewhere: Find = lambda name: None) -> Find:
 
 
 def lifetime_of(model: Model) -> TZInterval:
-    """Returns the span that a model's contract lets it load, in whole windows."""
+    """Returns the span that a model's contract lets it load. It begins with a whole window."""
     chunking, contract = model.chunking, model.contract
     if chunking is None or contract is None:
         return ALL_TIME
     begin, end = contract.begin or ALL_TIME.start, contract.end or ALL_TIME.end
-    if chunking.fluid:
-        return TZInterval(begin, end)
-    return TZInterval(
-        chunking.grid.floor(begin) if contract.begin else begin, chunking.grid.ceil(end) if contract.end else end
-    )
+    return TZInterval(chunking.grid.floor(begin) if contract.begin and not chunking.fluid else begin, end)
 
 
 def reads_of(reader: Node, find: Find, *, in_sandbox: bool = False) -> list[Read]:

@@ -25,8 +25,8 @@ class Calendar:
         # The end of the last window that is both complete and within the contract.
         self.horizon = chunking.complete_at(now)
         self.has_ended = bool(end and end < self.horizon)
-        if end and self.has_ended:
-            self.horizon = min(self._up(end), self.horizon)
+        self._end = end.astimezone(UTC) if end else ALL_TIME.end
+        self.horizon = min(self._end, self.horizon)
 
     def whole_contract(self, first_recorded: datetime | None = None) -> TZInterval | None:
         begin = self.begin or first_recorded
@@ -85,7 +85,9 @@ class Calendar:
         return moment.astimezone(UTC) if self._chunking.fluid else self.grid.floor(moment)
 
     def _up(self, moment: datetime) -> datetime:
-        return moment.astimezone(UTC) if self._chunking.fluid else self.grid.ceil(moment)
+        """Returns the end of the window that reaches `moment`. The contract's last window ends with the contract."""
+        end = moment.astimezone(UTC) if self._chunking.fluid else self.grid.ceil(moment)
+        return min(end, self._end) if moment <= self._end else end
 
 
 def with_twins(model: Model, span: TZInterval) -> TZInterval:

@@ -146,11 +146,23 @@ def test_a_change_outlives_lost_state_and_may_come_from_a_stateless_run(dw):
     assert numbers(dw, "mart") == [1, 5, 1]
 
 
+def test_a_window_that_the_contract_cut_short_is_never_loaded_in_two_parts(dw):
+    hours = "generate_series({{ since }}, {{ until }} - interval '1 hour', '1 hour')"
+    query = f"SELECT date_trunc('day', hour) AS at, count(*)::int AS n FROM {hours} AS hour GROUP BY 1"
+    target = {"write_mode": WriteMode.UPSERT_NO_DELETE, "key": ["at"]}
+    short, longer = (model(end=end, query_builder=query, target=target) for end in (day(1, hours=6), day(2)))
+    assert dw.load(short, model("reader", upstream=[Source("dw.s.t")], target=REPLACES))["dw.s.reader"].blocked == 0
+    assert "in two parts" in dw.error(longer)
+    assert dw.sql("SELECT n FROM s.t ORDER BY at") == [(24,), (6,)]
+    dw.load(longer, state_mode=StateMode.TORCH)
+    assert dw.sql("SELECT n FROM s.t ORDER BY at") == [(24,), (24,)]
+
+
 def test_lookback_owes_the_days_before_an_outage_after_a_partial_backfill(dw):
     late = model(time={"lookback": 2}, target=REPLACES)
     dw.load(late, now=day(4))
-    dw.load(late, now=day(9), since=day(4), until=day(7))
-    assert dw.load(late, now=day(9))["dw.s.t"].applied[:2] == days(2, 4)
+    assert dw.load(late, now=day(9), since=day(4), until=day(7))["dw.s.t"].applied == days(2, 7)
+    assert dw.load(late, now=day(9))["dw.s.t"].applied == days(5, 9)
 
 
 @pytest.mark.parametrize(

@@ -157,6 +157,11 @@ def test_a_coarser_floor_chunk_holds_windows_back_and_skips_none(options):
     assert (run.window, len(run.intervals)) == (days(0, 1)[0], 24)
 
 
+def test_the_last_window_ends_with_the_contract():
+    run = planned(model(end=day(1, hours=6)), day(5))
+    assert run.intervals == (*days(0, 1), TZInterval(day(1), day(1, hours=6)))
+
+
 @pytest.mark.parametrize(
     ("options", "first"),
     [({"since": day(4)}, 2), ({"since": day(1)}, 0), ({"since": day(4), "mark_applied": True}, 4)],
