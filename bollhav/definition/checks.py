@@ -1,7 +1,8 @@
 """Conditions that a window's rows must meet before they are published."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from typing import Self
 
 from bollhav.definition.dialect import Dialect
@@ -37,11 +38,7 @@ class Check(Validated):
         :param columns: the columns that must each have a value
         :param warn: True only adds a note to the run, and lets the window land
         """
-
-        def query(dialect: Dialect) -> str:
-            return _where(" OR ".join(f"{dialect.quote(column)} IS NULL" for column in columns))
-
-        return cls(_named("not_null", columns), query=query, warn=warn)
+        return cls(_named("not_null", columns), query=partial(_with_nulls, columns), warn=warn)
 
     @classmethod
     def unique(cls, *columns: str, warn: bool = False) -> Self:
@@ -50,13 +47,7 @@ class Check(Validated):
         :param columns: the columns that together must not repeat
         :param warn: True only adds a note to the run, and lets the window land
         """
-
-        def query(dialect: Dialect) -> str:
-            key = ", ".join(map(dialect.quote, columns))
-            counted = f"SELECT {key}, COUNT(*) OVER (PARTITION BY {key}) AS z_bollhav_twins FROM {ROWS} AS unit"
-            return f"SELECT {key} FROM ({counted}) AS counted WHERE z_bollhav_twins > 1"
-
-        return cls(_named("unique", columns), query=query, warn=warn)
+        return cls(_named("unique", columns), query=partial(_with_twins, columns), warn=warn)
 
     @classmethod
     def accepted_values(cls, column: str, values: Iterable[object], *, warn: bool = False) -> Self:
@@ -69,11 +60,9 @@ class Check(Validated):
         texts = [str(int(value) if isinstance(value, bool) else value) for value in values if value is not None]
         if isinstance(values, str) or not texts:
             raise DefinitionError(f"accepted_values({column!r}) takes a list of values, not {values!r}")
-
-        def query(dialect: Dialect) -> str:
-            return _where(f"{dialect.quote(column)} NOT IN ({', '.join(map(dialect.text, texts))})")
-
-        return cls(_named("accepted_values", [column]), query=query, warn=warn)
+        return cls(
+            _named("accepted_values", [column]), query=partial(_with_other_values, column, tuple(texts)), warn=warn
+        )
 
     @classmethod
     def min_rows(cls, count: int, *, warn: bool = False) -> Self:
@@ -99,6 +88,21 @@ class Check(Validated):
     def _validate(self) -> None:
         if (self.condition is None) == (self.query is None):
             raise DefinitionError(f"check {self.name!r} takes either a condition or a query")
+
+
+# These are no closures, so that the cache of SQL models can pickle them.
+def _with_nulls(columns: Sequence[str], dialect: Dialect) -> str:
+    return _where(" OR ".join(f"{dialect.quote(column)} IS NULL" for column in columns))
+
+
+def _with_twins(columns: Sequence[str], dialect: Dialect) -> str:
+    key = ", ".join(map(dialect.quote, columns))
+    counted = f"SELECT {key}, COUNT(*) OVER (PARTITION BY {key}) AS z_bollhav_twins FROM {ROWS} AS unit"
+    return f"SELECT {key} FROM ({counted}) AS counted WHERE z_bollhav_twins > 1"
+
+
+def _with_other_values(column: str, texts: Sequence[str], dialect: Dialect) -> str:
+    return _where(f"{dialect.quote(column)} NOT IN ({', '.join(map(dialect.text, texts))})")
 
 
 def _where(condition: str) -> str:

@@ -178,6 +178,8 @@ def selects_from_itself(model: Model) -> bool:
     query = model.query_builder
     if not (model.is_table and model.target.schema and isinstance(query, str)) or model.foreign_connections:
         return False
+    if model.target.name.lower() not in query.lower():
+        return False
     named = tables_named(query) | {name.lower() for name in refs_in(query)}
     return not named.isdisjoint({model.name.lower(), f"{model.target.schema}.{model.target.name}".lower()})
 
