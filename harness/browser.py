@@ -1,11 +1,15 @@
-"""The machine's own Chromium, and the lineage page served to it from this process."""
+"""The machine's own Chromium and Firefox, and the lineage page served to it from this process."""
 
+import json
 import shutil
+import subprocess
+import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import Any
 
 import uvicorn
 from playwright.sync_api import Browser, sync_playwright
@@ -27,6 +31,37 @@ def find_chromium() -> str:
 def chromium() -> Iterator[Browser]:
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=find_chromium()) as browser:
         yield browser
+
+
+@contextmanager
+def firefox(program: str, url: str) -> Iterator[Callable[[str], Any]]:
+    """Opens a URL in a stock Firefox, which Playwright cannot drive. Yields a function that awaits a script's value."""
+    from websockets.sync.client import connect as connect_socket
+
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+        command = [program, "--headless", "--profile", profile, "--remote-debugging-port", str(free_port())]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
+            try:
+                address = next(line.split()[-1] for line in process.stderr or () if "BiDi listening" in line)
+                with connect_socket(f"{address}/session", proxy=None, open_timeout=120, ping_interval=None) as socket:
+
+                    def call(method: str, **params: object) -> Any:
+                        socket.send(json.dumps({"id": 1, "method": method, "params": params}))
+                        answer = json.loads(socket.recv(timeout=120))
+                        if answer["type"] != "success" or "exceptionDetails" in answer["result"]:
+                            raise RuntimeError(f"Firefox answered {answer}")
+                        return answer["result"]
+
+                    def evaluate(script: str) -> Any:
+                        answer = call("script.evaluate", expression=script, target=tab, awaitPromise=True)
+                        return answer["result"].get("value")
+
+                    call("session.new", capabilities={})
+                    tab = {"context": call("browsingContext.create", type="tab")["context"]}
+                    call("browsingContext.navigate", **tab, url=url, wait="complete")
+                    yield evaluate
+            finally:
+                process.terminate()
 
 
 @contextmanager

@@ -194,7 +194,8 @@ def test_one_window_in_its_own_zone_from_its_root_cause_to_its_reset_and_its_men
     expect(traceback).to_contain_text(["day 3 is bad"])
     assert traceback.evaluate("it => it.scrollWidth <= it.clientWidth")
 
-    command = part(page, "Command").locator("code").text_content()
+    part(page, "Command").locator("code").click()
+    [command] = page.evaluate("getSelection().toString()").splitlines()
     dw.load(*project(one_row), now=day(9))
     page.reload()
     expect(page.locator("details.mended summary")).to_contain_text("mended ValueError")
@@ -274,7 +275,7 @@ def test_a_link_to_a_target_leaves_state_out_and_a_target_that_is_down_is_named(
         expect(part(page, "Health")).to_contain_text("through Wed 3 Jan 2024 (UTC)")
     with served_page(postgres.dsn("missing"), STATE_DSN=dw.dsn) as url:
         page.goto(url)
-        expect(page.get_by_role("alert")).to_contain_text("cannot connect to TARGET_DSN")
+        expect(page.get_by_role("alert").last).to_contain_text("cannot connect to TARGET_DSN")
         expect(card(page, "dw.s.t")).to_contain_text("failing")
 
 
@@ -287,7 +288,7 @@ def test_search_filter_and_focus(page, url):
     search.fill("[finance & not:margins]")
     expect(listed(page)).to_have_text(["dw.mart.revenue"])
     search.fill("[finanse]")
-    expect(page.get_by_role("alert")).to_contain_text("did you mean 'finance'")
+    expect(part(page, "Models").get_by_role("alert")).to_contain_text("did you mean 'finance'")
     expect(listed(page)).to_have_count(0)
     search.fill("")
     page.get_by_role("button", name="1 failing", exact=True).click()
