@@ -1,4 +1,4 @@
-"""How soon the lineage page is usable with 1,000 models of hourly state, most of them late: `python -m benchmarks.page`."""
+"""What the lineage page costs with 1,000 hourly models, most of them late: `python -m benchmarks.page`."""
 
 import argparse
 import statistics

@@ -4,6 +4,7 @@ import { ask, type Problem } from "./api";
 const SHORTEST_PAUSE_MS = 4000;
 const LONGEST_PAUSE_MS = 15_000;
 const PAUSE_PER_MS_OF_WORK = 5; // so that an open tab takes only a part of one database session
+const FIRST_PATIENCE_MS = 20_000; // nothing tells yet how long an answer takes
 const LEAST_PATIENCE_MS = 6000;
 const MOST_PATIENCE_MS = 60_000;
 const OLDEST_LIVE_MS = 30_000;
@@ -36,7 +37,7 @@ export class Live<T> {
   }
 
   async #poll(url: string, stopped: AbortSignal) {
-    let patience = LEAST_PATIENCE_MS;
+    let patience = FIRST_PATIENCE_MS;
     while (!stopped.aborted) {
       const [askedAt, timeout] = [Date.now(), new AbortController()];
       const timer = setTimeout(() => timeout.abort(), patience);

@@ -122,7 +122,6 @@ def test_from_the_navigation_and_from_a_task(airflow, browser):
 
         page.get_by_role("link", name="Lineage and state").click()
         expect(page).to_have_url(re.compile("env=pr_7"))
-        expect(frame.locator("body")).to_contain_text("healthy")
         expect(frame.get_by_role("article")).to_contain_text("healthy")
         linked = f"{airflow.url}/plugin/bollhav/team/bollhav/?env=pr_7"
         expect(page).to_have_url(f"{linked}&model=dw.s.fresh&focus=lineage" if follows else f"{linked}&tags=fresh")

@@ -75,9 +75,7 @@ class Inquiry:
         last = self._store.last_runs.get(entry.name) if self._store else None
         if last is None or last.failed_since is None:
             return None
-        failure = (last.failure or "").replace(
-            f": {entry.name}: ", ": ", 1
-        )  # the model is the subject already
+        failure = (last.failure or "").replace(f": {entry.name}: ", ": ", 1)  # the model is the subject already
         return Finding(None, Cause.FAILED, f"failed with {failure}", last.failed_since)
 
     def owed(self, entry: Entry, span: TZInterval | None) -> Finding | None:
