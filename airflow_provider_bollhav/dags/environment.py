@@ -53,7 +53,9 @@ class Environment:
         work = plan_work(
             context, self.folder, arguments, stateful=False, trigger_form=self.trigger_form, selection=self.selection
         )
-        options, nothing = work.asked, RunOptions(tags=arguments["tags"], state_disabled=True, dry_run=True)
+        # The task runs its command in any case. A dry run would fail on inputs that are missing, unless it plans them.
+        with_inputs = f"[+{arguments['tags'][1:]}"
+        options, nothing = work.asked, RunOptions(tags=with_inputs, state_disabled=True, dry_run=True)
         if not work.runs:
             return nothing
         [run] = work.runs

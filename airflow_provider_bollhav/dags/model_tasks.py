@@ -94,7 +94,7 @@ class ModelTasks:
         self._add([model for model in self._models if model.name in needed])
 
         def add_the_rest() -> None:
-            with dag:
+            with dag, dag.task_group:  # the file may ask from inside a group of its own
                 self.add_all()
 
         build_on_demand(dag, {task_id for name, task_id in self._ids.items() if name not in needed}, add_the_rest)

@@ -22,6 +22,9 @@ class BollhavStateHook(BollhavPostgresHook):
 
     @contextmanager
     def store(self, schema_suffix: str | None = None) -> Iterator[StateStore]:
-        """The state of production, or of one sandbox, on a connection that lasts as long as the `with` block."""
+        """Opens the state on a connection that lasts as long as the `with` block.
+
+        :param schema_suffix: the sandbox whose state to open; by default production's
+        """
         with closing(self.connect()) as conn:
             yield StateStore(conn, schema_suffix)

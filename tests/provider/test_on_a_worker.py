@@ -49,9 +49,14 @@ def test_only_the_task_and_its_neighbours_are_built_and_it_is_as_in_the_whole_da
 
 @pytest.mark.parametrize("arguments", ["", "group_by_schema=True"])
 def test_a_file_that_asks_for_another_task_gets_the_whole_dag(project, parse_for, arguments):
-    more = '\ndag.get_task("s.d") >> EmptyOperator(task_id="publish", dag=dag)'
+    more = """
+from airflow.sdk import TaskGroup
+
+with dag, TaskGroup("mine"):
+    dag.get_task("s.d") >> EmptyOperator(task_id="publish")
+"""
     whole = project.define(MODELS, STATELESS.format(arguments) + more)
-    for running in ("s.a", "publish"):
+    for running in ("s.a", "mine.publish"):
         assert {it.task_id: facts(it) for it in parse_for(running).tasks} == {
             it.task_id: facts(it) for it in whole.tasks
         }

@@ -316,10 +316,10 @@ def test_a_task_of_the_users_making_runs_the_command_with_the_ready_made_environ
         command = f"set -o pipefail; {command}"
         return BashOperator(bash_command=command, env=env, append_env=True, **args) if "b" in model.tags else None
 
-    dag = factory(make_task=make_task, operator_args={"retries": 3}).stateless(ID, schedule="@daily")
+    dag = factory(make_task=make_task, operator_args=RETRY).stateless(ID, schedule="@daily")
     """
     dag = project.define('a = model("a", "@hourly"); b = model("b", **sum_of("a"))', text)
-    assert dag.get_task("s.b").retries == 3
+    assert dag.get_task("s.b").retries == 1
     planned = run(day(2), dry_run=True).report("s.b")
     assert ([it["applied"] for it in planned["models"]], dw.schemas()) == ([24, 1], set())
     assert set(run(day(2)).states) == {"s.a", "s.b.wait_for.earlier_runs", "s.b"}
