@@ -15,6 +15,12 @@ _STATE_CONN_ID = {
     "example": "warehouse",
     "default": None,
 }
+_TARGET_CONN_IDS = {
+    **_STATE_CONN_ID,
+    "description": "The connections in whose ledgers the page also looks, separated by commas",
+    "example": "warehouse,reporting",
+}
+_OPTIONS = {"state_conn_id": _STATE_CONN_ID, "target_conn_ids": _TARGET_CONN_IDS}
 
 
 def get_provider_info() -> dict[str, Any]:
@@ -23,7 +29,7 @@ def get_provider_info() -> dict[str, Any]:
         "name": "Bollhav",
         "description": "Time-windowed Python data models, loaded exactly once into Postgres and SQL Server",
         "extra-links": [f"{__package__}.links.ModelLink"],
-        "config": {"bollhav": {"description": "The lineage page", "options": {"state_conn_id": _STATE_CONN_ID}}},
+        "config": {"bollhav": {"description": "The lineage page", "options": _OPTIONS}},
         **{
             kind: [{"integration-name": "Bollhav", "python-modules": [f"{__package__}.{kind}.{it}" for it in modules]}]
             for kind, modules in _MODULES.items()

@@ -91,6 +91,7 @@ class BollhavOperator(BaseOperator):
     _running: RunContext | None = None
     _killed = False
     _ran: Sequence[ModelRun] = ()
+    planned: RunOptions | None = None  # from which the task's link takes the sandbox of its run
 
     @_taking_run_options
     def __init__(
@@ -124,6 +125,7 @@ class BollhavOperator(BaseOperator):
     ) -> dict[str, Any] | None:
         with no_retry_for_definitions():
             work = self._plan(context)
+            self.planned = work.runs[0].options if work.runs else None
             if left is None and work.runs:
                 self._await_earlier_runs(context, work, event, waits)
             if left is not None:
