@@ -14,6 +14,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from bollhav.gui.app import create_app
+from bollhav.gui.databases import Databases
 from harness.airflow_stack import AirflowStack
 from tests.e2e.mail import mail_server
 from tests.e2e.scheduled_projects import PROJECTS
@@ -156,7 +157,7 @@ def test_each_kind_of_trouble_has_one_cause_everywhere_and_is_mailed_once(airflo
         capture_output=True,
         text=True,
     )
-    page = TestClient(create_app(on_call.openers()["TARGET_DSN"], "the test's", guard=lambda: None))
+    page = TestClient(create_app(Databases(on_call.openers(), ["TARGET_DSN"], ""), guard=lambda: None))
     causes = {it["name"]: it["health"]["cause"] for it in page.get("/api/status").json()}
 
     assert (status.returncode, len(mailbox.mails)) == (1, len(TROUBLES))
