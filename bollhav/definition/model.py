@@ -245,6 +245,14 @@ class Model(Validated):
         own = DIALECTS[None] if self.foreign_connections else self.target.dialect
         return (dialect or own).table(self.table_of(name))
 
+    @property
+    def file_of_each_window(self) -> SourceFile | None:
+        """The file that is its only source and its body, if each window has its own."""
+        only_source = self.upstream[0].type if len(self.upstream) == 1 else None
+        if self.read or self.query_builder or not isinstance(only_source, SourceFile):
+            return None
+        return only_source if only_source.is_one_for_each_window else None
+
     def path_of(self, path: str | PathLike[str]) -> Path:
         """Returns the path of a file, where a relative one starts at the file that defines the model."""
         return Path(self.origin[0]).parent / Path(path).expanduser()
@@ -263,6 +271,9 @@ class Model(Validated):
 
     def also_reading(self, sources: Sequence[Source]) -> "Model":
         return self._copy(upstream=(*self.upstream, *sources))
+
+    def refreshed(self, cron: str) -> "Model":
+        return self._copy(state=self.state and replace(self.state, refresh=cron))
 
     def defined_at(self, origin: tuple[str, int]) -> "Model":
         return self._copy(origin=origin)

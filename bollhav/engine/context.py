@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -159,7 +160,8 @@ class Host:
         path = run.model.path_of(path_for(str(file.path), *(run.bounds_of(window) if window else (None, None))))
         found = files_at(path)
         if not found:
-            raise NotReady(f"there is no file {path}") if waits else DataError(f"{path}: No such file or directory")
+            shown = os.path.normpath(path)
+            raise NotReady(f"there is no file {shown}") if waits else DataError(f"{shown}: No such file or directory")
         destination = self.destination or Destination(self.backend(run, None), run.model, None)
         options = {name: getattr(file, name) for name in _FILE_OPTIONS}
         for each in found:

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 CLOCK = "clock"  # the FOLLOWED entry whose `as_of` is the last tick of a refresh, or how far a lookback has got
 _EARLY = "early"
+_FILES = "files"  # the FOLLOWED entry whose `as_of` is when the newest file came
 
 
 class Redo:
@@ -126,6 +127,22 @@ class Redo:
             return [moved, *self._ask(contents, owed, digest(CLOCK, scope.end))]
 
         self._ledger.add(decide)
+
+    def for_late_files(self) -> Spans:
+        """Enters the windows that have got another file. Returns those of them that cannot be loaded again safely."""
+        file, contents = self._model.file_of_each_window, self._ledger.contents
+        if file is None:
+            return Spans()
+        from bollhav.engine.late_files import late_files
+
+        cursor = contents.newest(Kind.FOLLOWED, _FILES)
+        found = late_files(self._run, file, contents.current, cursor.as_of if cursor else None)
+        if found.newest is None or (cursor and cursor.as_of >= found.newest):
+            return Spans()
+        owed = found.to_load if self._model.repeatable else Spans()
+        moved = Entry(Kind.FOLLOWED, load=_FILES, as_of=found.newest)
+        self._ledger.add(lambda it: [moved, *self._ask(it, owed, digest(_FILES, moved.as_of))])
+        return (found.to_load | found.incomplete) - owed
 
     def for_inputs(self, schedule: Schedule | None) -> None:
         """Enters the windows whose inputs have changed. A snapshot only takes note that it has seen the change."""

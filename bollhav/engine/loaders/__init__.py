@@ -28,9 +28,9 @@ def loader_for(host: Host, run: ModelRun) -> Loader:
     if model.query is not None:
         source = source_of(host.context, model, host.data)
         return Query(run) if source is host.data else ForeignQuery(host, run, source)
+    if file := model.file_of_each_window:
+        return Frames(host, run, partial(host.read_file, run, file))
     only_source = model.upstream[0].type if len(model.upstream) == 1 else None
-    if isinstance(only_source, SourceFile) and only_source.is_one_for_each_window:
-        return Frames(host, run, partial(host.read_file, run, only_source))
     if not isinstance(only_source, SourceFile | SourceHardcoded):
         raise DefinitionError(
             f"{model.name}: nothing says how to load it; give it read= or query_builder=, "
