@@ -14,6 +14,7 @@ from bollhav.definition.target import TARGET_DSN
 from bollhav.errors import DefinitionError
 
 _BEFORE_A_DOT = r'["\]]?\s*[./-]'  # a closing quote, and then the dot or a comment
+_DEFAULT_REFRESH = "@daily"
 
 
 class Graph:
@@ -38,6 +39,7 @@ class Graph:
             self.order = list(TopologicalSorter(dict(sorted(self.upstreams.items()))).static_order())
         except CycleError as error:
             raise DefinitionError(f"these models form a cycle: {' → '.join(error.args[1])}") from None
+        self._refresh_copies_of_raw_tables()
 
     @staticmethod
     def of(models: "Iterable[Model] | Graph") -> "Graph":
@@ -93,6 +95,20 @@ class Graph:
                         self.models[name] = self.models[name].also_reading([source])
                         self._inputs[name].append((source, producer))
                         self.upstreams[name] = sorted([*self.upstreams[name], producer])
+
+    def _refresh_copies_of_raw_tables(self) -> None:
+        """Gives a `refresh` to each whole table from a SQL file that reads something whose changes we cannot see."""
+        for name, model in self.models.items():
+            is_whole_table = model.is_sql_file and model.is_table and not (model.batching or model.appends)
+            if is_whole_table and model.state and not model.state.refresh and self._reads_raw_tables(model):
+                self.models[name] = model.refreshed(_DEFAULT_REFRESH)
+
+    def _reads_raw_tables(self, model: Model) -> bool:
+        inputs = self.inputs(model)
+        managed = {f"{it.target.schema}.{it.target.name}".lower() for _, it in inputs}
+        if not inputs or len(inputs) < len(model.upstream) or tables_named(str(model.query_builder)) - managed:
+            return True
+        return any(it.is_view and it.name != model.name and self._reads_raw_tables(it) for _, it in inputs)
 
     def _resolve(self, model: Model) -> list[tuple[Source, str]]:
         inputs = []

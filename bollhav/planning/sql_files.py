@@ -1,4 +1,4 @@
-"""A `.sql` file that begins with a `/* bollhav` comment, as a model."""
+"""A `.sql` file with a `/* bollhav` comment at its top, as a model."""
 
 import re
 from collections.abc import Callable
@@ -10,15 +10,16 @@ from bollhav.definition.short_forms import model_from, over_defaults
 from bollhav.definition.sql_text import BOUND, REF, tokens
 from bollhav.errors import DefinitionError
 
-_OPENING = re.compile(r"\s*/\*\s*bollhav\b", re.IGNORECASE)
-_FIRST_BYTES = 256
+_OTHER_COMMENTS = r"(?:\s|--.*|/\*(?!\s*bollhav\b)[\s\S]*?\*/)*+"  # such as a licence
+_OPENING = re.compile(rf"{_OTHER_COMMENTS}/\*\s*bollhav\b", re.IGNORECASE)
+_FIRST_BYTES = 65_536
 _NO_LETTERS = bytes([0, *range(128, 256)])
 # A cron such as "*/5 * * * *" stands in quotes, and does not end the comment.
 _IN_COMMENT = re.compile(r'''"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#(?:(?!\*/).)*|\*/''')
 
 
 def is_model_file(path: Path) -> bool:
-    """Returns whether a file begins with our comment, in whatever encoding. No other file is read further."""
+    """Returns whether our comment comes before a file's SQL, in whatever encoding. No other file is read further."""
     with path.open("rb") as file:
         letters = file.read(_FIRST_BYTES).translate(None, _NO_LETTERS)
     return _OPENING.match(letters.decode()) is not None

@@ -87,6 +87,26 @@ def test_a_mistake_is_named_with_its_file_and_line(folder, text, message):
     assert f"t.sql, {message}" in str(raised.value)
 
 
+@pytest.mark.parametrize("top", ["-- Licence: MIT\n\n", "/* Written by us.\n" + "Long. " * 500 + "*/\n-- more\n"])
+def test_other_comments_may_come_before_ours(folder, top):
+    files = {"s/t.sql": f"{top}/* bollhav */ SELECT 1", "s/off.sql": "-- /* bollhav */\nSELECT 1"}
+    assert [it.name for it in discover(folder(files))] == ["s.t"]
+
+
+def test_a_whole_table_over_a_raw_one_is_refreshed_daily(folder):
+    files = {
+        "s/raw.sql": "/* bollhav */ SELECT * FROM crm.people",
+        "s/hourly.sql": '/* bollhav refresh = "@hourly" */ SELECT * FROM crm.people',
+        "s/window.sql": "/* bollhav view = true */ SELECT * FROM {{ ref('crm.people') }}",
+        "s/behind_view.sql": "/* bollhav */ SELECT * FROM {{ ref('s.window') }}",
+        "s/mixed.sql": "/* bollhav */ SELECT * FROM {{ ref('s.raw') }} JOIN crm.places USING (id)",
+        "s/managed.sql": "/* bollhav */ SELECT * FROM {{ ref('s.raw') }} JOIN s.hourly USING (id)",
+    }
+    refreshes = {it.target.name: it.state.refresh for it in Graph(discover(folder(files))).models.values()}
+    daily = dict.fromkeys(["raw", "behind_view", "mixed"], "@daily")
+    assert refreshes == {**daily, "hourly": "@hourly", "window": None, "managed": None}
+
+
 def test_a_default_cannot_be_about_one_model(folder):
     with pytest.raises(DefinitionError, match=r"defaults\.toml, line 2: key is about one model"):
         discover(folder({"defaults.toml": '\nkey = "id"', "s/t.sql": "/* bollhav */ SELECT 1"}))
