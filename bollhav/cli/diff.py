@@ -53,6 +53,7 @@ def _hidden(entry: Entry, known: list[Entry]) -> set[str]:
 
 def _row(entry: Entry, it: TableDiff) -> tuple[str, ...]:
     columns = {"new": it.columns_added, "removed": it.columns_removed, "retyped": it.columns_retyped}
+    columns["renamed"] = it.columns_renamed
     notes = [f"{what} columns: {', '.join(names)}" for what, names in columns.items() if names]
     notes += filter(None, ("production has no such table" if it.is_new else None, it.note))
     counts = (f"{number:,}" for number in (it.rows, it.added, it.removed, it.changed))

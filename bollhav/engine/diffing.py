@@ -35,6 +35,7 @@ class TableDiff:
     columns_added: Sequence[str] = ()
     columns_removed: Sequence[str] = ()
     columns_retyped: Sequence[str] = ()
+    columns_renamed: Sequence[str] = ()
     rows: int = 0  # in the sandbox
     added: int = 0
     removed: int = 0
@@ -44,7 +45,7 @@ class TableDiff:
 
     @property
     def differs(self) -> bool:
-        columns = self.columns_added or self.columns_removed or self.columns_retyped
+        columns = self.columns_added or self.columns_removed or self.columns_retyped or self.columns_renamed
         return bool(self.is_new or columns or self.added or self.removed or self.changed)
 
 
@@ -57,7 +58,14 @@ def diff(sandbox: Holding, production: Holding | None, suffix: str, hidden: set[
     if old is None:
         [(rows,)] = backend.rows(f"SELECT COUNT(*) FROM {backend.dialect.table(sandbox.table)}")
         return TableDiff(name, sandbox.landed, is_new=True, rows=rows, added=rows)
-    comparison = _Comparison(sandbox, production, theirs, new, old)
+    renamed = _renamed_columns(sandbox, new, old)
+    their_rows, quote = backend.dialect.table(theirs), backend.dialect.quote
+    if renamed:
+        names = ", ".join(f"{quote(it)} AS {quote(renamed.get(it, it))}" for it in old.columns)
+        their_rows = f"(SELECT {names} FROM {their_rows})"
+        columns = [replace(it, name=renamed.get(it.name, it.name)) for it in old.columns.values()]
+        old = replace(old, columns={it.name: it for it in columns})
+    comparison = _Comparison(sandbox, production, their_rows, new, old)
     shared = [column for column in new.columns if column in old.columns]
     found = TableDiff(
         name,
@@ -69,13 +77,27 @@ def diff(sandbox: Holding, production: Holding | None, suffix: str, hidden: set[
             for column in shared
             if old.columns[column].type != new.columns[column].type
         ],
+        columns_renamed=[f"{before} to {after}" for before, after in renamed.items()],
     )
     return comparison.rows(found, shared, hidden) if shared else found
 
 
+def _renamed_columns(sandbox: Holding, new: LiveTable, old: LiveTable) -> dict[str, str]:
+    """Returns the sandbox's name for each column that production still has under its former one."""
+    declared = sandbox.entry.description.metadata.get("columns") or ()
+    pairs = [(column.get("renamed_from"), column["name"]) for column in declared]
+    return {
+        before: after
+        for before, after in pairs
+        if before in old.columns and before not in new.columns and after not in old.columns
+    }
+
+
 class _Comparison:
+    """`theirs` is production's rows in SQL, with the sandbox's names for the columns."""
+
     def __init__(
-        self, sandbox: Holding, production: Holding | None, theirs: TableName, new: LiveTable, old: LiveTable
+        self, sandbox: Holding, production: Holding | None, theirs: str, new: LiveTable, old: LiveTable
     ) -> None:
         self._sandbox, self._production, self._theirs, self._new, self._old = sandbox, production, theirs, new, old
         self._backend, self._metadata = sandbox.backend, sandbox.entry.description.metadata
@@ -87,7 +109,7 @@ class _Comparison:
         names = backend.names(shared)
         both = (
             f"SELECT {self._values(shared)}, 1 AS {_SIGN} FROM {ours} UNION ALL "
-            f"SELECT {self._values(shared)}, -1 FROM {backend.dialect.table(self._theirs)} AS theirs "
+            f"SELECT {self._values(shared)}, -1 FROM {self._theirs} AS theirs "
             f"WHERE {within}"
         )
         surplus = f"SUM({_SIGN})"
@@ -157,7 +179,7 @@ class _Comparison:
             return "1 = 1", None
         if column and column in shared:
             model = Model(
-                Target(self._theirs.name, columns=[SqlColumn(column, type="DATE")]), tz=self._sandbox.entry.tz
+                Target(self._sandbox.table.name, columns=[SqlColumn(column, type="DATE")]), tz=self._sandbox.entry.tz
             )
             parts = [Partition(self._backend.dialect, model, self._old.columns[column], span) for span in landed]
             return " OR ".join(f"({part.condition()})" for part in parts) or "1 = 0", None

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime, time, timedelta, tzinfo
-from functools import cached_property
+from functools import cache, cached_property
 from hashlib import blake2b
 from typing import Any
 from uuid import UUID
@@ -248,7 +248,7 @@ def describe(run: ModelRun) -> Description:
                 "name": column.name,
                 "type": column.type_name,
                 **{it: getattr(column, it) for it in ("nullable", "primary_key", "unique", "sensitive", "description")},
-                **{it: getattr(column, it) for it in ("length", "precision", "scale")},
+                **{it: getattr(column, it) for it in ("length", "precision", "scale", "renamed_from")},
             }
             for column in target.columns
         ],
@@ -300,6 +300,7 @@ def _zone_name(tz: tzinfo) -> str:
     return str(getattr(tz, "key", tz))
 
 
+@cache
 def _zone(name: str) -> tzinfo:
     if name.startswith("UTC"):
         return datetime.strptime(name[3:] or "Z", "%z").tzinfo or UTC

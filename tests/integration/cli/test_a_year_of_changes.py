@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import re
 import shutil
 import time
 from pathlib import Path
@@ -106,7 +107,8 @@ def test_a_year_of_changes_ends_equal_to_a_fresh_build(shop, dw, postgres, monke
     assert 'big_sales.sql, line 1: column "amount" does not exist' in shop("plan").out
     edit("marts/big_sales.sql", "amount", "revenue")
     edit("marts/totals.sql", "sum(amount)", "sum(revenue)")
-    assert deploy("[sales+]", 'RENAME COLUMN "amount" TO "revenue"')["core.sales"]["columns_added"] == ["revenue"]
+    sales = deploy("[sales+]", 'RENAME COLUMN "amount" TO "revenue"')["core.sales"]
+    assert (sales["columns_renamed"], sales["columns_added"], sales["changed"]) == (["amount to revenue"], [], 0)
 
     Path("models/core/sales.sql").rename("models/core/daily_sales.sql")
     edit("core/daily_sales.sql", "*/", 'renamed_from = "sales"\n*/')
@@ -183,3 +185,35 @@ def test_each_window_reads_its_own_files_and_waits_for_late_ones(bollhav, dw):
     bollhav.ok("run", "--tags", "[all]")
     assert sorted(dw.sql("TABLE raw.by_path")) == [(1,), (2,), (3,), (4,)]
     assert sorted(dw.sql("TABLE raw.by_body")) == [(1,), (3,), (4,)]
+
+
+def test_a_file_that_comes_after_its_window_has_landed_is_loaded_unless_rows_could_be_lost(bollhav, dw):
+    def drop(name, *ids):
+        time.sleep(0.02)  # a file system's clock ticks coarsely
+        write({f"drop/{name}.csv": "day,id\n" + "".join(f"2024-01-0{name[0]},{it}\n" for it in ids)})
+
+    def run():
+        _, out, err = bollhav.ok("run", "--tags", "[all]")
+        return out + err, [dw.sql(f"SELECT array_agg(id ORDER BY id) FROM raw.{it}")[0][0] for it in ("several", "one")]
+
+    write(
+        {
+            "shop.py": "from bollhav.model import define\n"
+            "keys = dict(chunk='@daily', begin='2024-01-01', end='2024-01-03', partition_on='day')\n"
+            "keys['columns'] = {'day': 'date', 'id': 'int'}\n"
+            "several = define('raw.several', file='drop/{since:%-d}-*.csv', **keys)\n"
+            "one = define('raw.one', file='drop/{since:%-d}-a.csv', **keys)\n"
+        }
+    )
+    drop("1-a", 1)
+    drop("2-a", 2)
+    assert run()[1] == [[1, 2], [1, 2]]
+    drop("1-b", 3)
+    drop("2-a", 4, 5)
+    assert run()[1] == [[1, 3, 4, 5], [1, 4, 5]]
+    assert not re.search(r"[1-9] windows? loaded", run()[0])
+
+    shutil.rmtree("models/drop")
+    drop("2-b", 6)
+    out, ids = run()
+    assert (ids, out.count("a new file has come for")) == ([[1, 3, 4, 5], [1, 4, 5]], 1)
