@@ -27,6 +27,7 @@ from bollhav.postgres.key_log import PostgresKeyLog
 from bollhav.postgres.named_sql import named_statements
 from bollhav.postgres.prepared import Prepared
 from bollhav.postgres.queries import as_source, insert_query, set_zone_sql
+from bollhav.postgres.raising import raising_sql
 from bollhav.postgres.types import value_type
 from bollhav.values.types import LiveColumn, ValueType
 from bollhav.writing.backend import (
@@ -61,9 +62,10 @@ _LIMIT_TIME = "SELECT set_config('statement_timeout', '30s', true) WHERE current
 
 # COMMIT runs a held cursor to its end, and this one fails. So a body that commits is rolled back instead of
 # publishing half a window, and only `commit` below, which closes the cursor first, gets through.
+_REFUSE_COMMIT = raising_sql("'the body of a window must not commit'")
 _BEGIN = (
-    "BEGIN ISOLATION LEVEL READ COMMITTED; DECLARE z_bollhav_unit NO SCROLL CURSOR WITH HOLD "
-    "FOR SELECT current_setting('bollhav: the body of a window must not commit')"
+    "BEGIN ISOLATION LEVEL READ COMMITTED; "
+    f"DECLARE z_bollhav_unit NO SCROLL CURSOR WITH HOLD FOR SELECT {_REFUSE_COMMIT}"
 )
 
 

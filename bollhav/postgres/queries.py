@@ -8,9 +8,8 @@ from contextlib import contextmanager
 from datetime import datetime, tzinfo
 from typing import TYPE_CHECKING
 
-from psycopg import errors
-
 from bollhav.definition.dialect import TableName
+from bollhav.postgres.raising import RaisedOnPurpose, message_of, raising_sql
 from bollhav.postgres.types import value_type
 from bollhav.values.types import Kind, LiveColumn, ValueType
 from bollhav.writing.backend import missing_from_query, unfit_in_query
@@ -23,7 +22,7 @@ if TYPE_CHECKING:
 _NUMBERS = (Kind.INTEGER, Kind.FLOAT, Kind.DECIMAL)
 _TIMES = (Kind.DATE, Kind.TIME, Kind.TIMESTAMP, Kind.TIMESTAMPTZ, Kind.INTERVAL)
 _CLOSING_SEMICOLON = re.compile(r""";(?:[;\s]|--[^\n'"$]*(?:\n|\Z))*\Z""")
-_REFUSAL = re.compile(r"z_bollhav (\d+|outside) (.*)\"", re.DOTALL)
+_OUTSIDE = "outside"  # the label of a refusal that is not a column's number
 
 
 def insert_query(
@@ -71,7 +70,7 @@ def exact_select(
         value = f"source.{backend.dialect.quote(column.name)}"
         value = _exactly(value, value_type(given[column.name]), column.type, number)
         if partition and column.name == partition.column.name:
-            refuse = _refusal("outside", f"coalesce(({value})::text, 'NULL')", column.type)
+            refuse = _refusal(_OUTSIDE, f"coalesce(({value})::text, 'NULL')", column.type)
             value = f"CASE WHEN {partition.condition(f'({value})')} THEN {value} ELSE {refuse} END"
         is_bits = column.type.sql.startswith(("BIT", "VARBIT"))
         values.append(f"CAST({value} AS {column.type.sql})" if typed and not is_bits else value)
@@ -83,12 +82,13 @@ def naming_refusals(columns: Sequence[LiveColumn], partition: Partition | None) 
     """Turns the failure that `exact_select` causes on purpose into the error that it stands for."""
     try:
         yield
-    except errors.UndefinedObject as error:
-        if not (refusal := _REFUSAL.search(error.diag.message_primary or "")):
-            raise
-        if partition and refusal[1] == "outside":
-            raise partition.outside(refusal[2]) from None
-        raise unfit_in_query(columns[int(refusal[1])], refusal[2]) from None
+    except RaisedOnPurpose as error:
+        label, _, value = (message_of(error) or "").partition(" ")
+        if partition and label == _OUTSIDE:
+            raise partition.outside(value) from None
+        if label.isdigit():
+            raise unfit_in_query(columns[int(label)], value) from None
+        raise
 
 
 def set_zone_sql(backend: PostgresBackend, tz: tzinfo) -> str:
@@ -125,8 +125,9 @@ def _exactly(value: str, given: ValueType, wanted: ValueType, number: int) -> st
 
 
 def _refusal(label: str, text: str, wanted: ValueType) -> str:
-    """Returns an expression that fails. SQL has no RAISE, but the error for an unknown setting repeats its name."""
-    return f"CAST(current_setting('z_bollhav {label} ' || {text}) AS {wanted.sql})"
+    """Returns an expression of the wanted type that fails, for `naming_refusals` to explain."""
+    message = f"'{label} ' || {text}"
+    return f"CAST({raising_sql(message)} AS {wanted.sql})"
 
 
 def _in_range(value: str, wanted: ValueType) -> str | None:

@@ -18,6 +18,7 @@ from bollhav.intervals import TZInterval
 from bollhav.planning.owed import Status
 from bollhav.postgres.backend import PostgresBackend, lock_key
 from bollhav.postgres.connection import storable
+from bollhav.postgres.raising import RaisedOnPurpose, raising_sql
 from bollhav.state.store import StateStore
 from bollhav.state.table import StateTable
 from bollhav.writing.statements import Statement
@@ -48,7 +49,7 @@ class Claims:
         self._ids: dict[TZInterval, int] = {}  # the claimed windows' rows
         self._token = uuid4()
         is_claimed = f"id = $1::bigint AND {_IS_OURS.format(token='$2::uuid')}"
-        self._seal_one = table.sql("seal", claimed=is_claimed, windows="1", rows="$3::bigint", counts="")
+        self._seal_one = self._seal_sql(claimed=is_claimed, windows="1", rows="$3::bigint", counts="")
         self._lock: int | None = None  # it is let go of by the next claim, which saves a round trip
 
     def claim(self, window: TZInterval, watches: Sequence[Watch]) -> Refusal | None:
@@ -93,15 +94,16 @@ class Claims:
             return Statement(self._seal_one, (str(ids[0]), f"'{self._token}'", str(counts[0])))
         given = f"FROM unnest({_integers(ids)}, {_integers(counts)}) AS landed (landed_id, landed_rows)"
         claimed = f"id = landed_id AND {self._is_ours}"
-        return Statement(
-            self._table.sql("seal", claimed=claimed, windows=str(len(ids)), rows="landed_rows", counts=given)
-        )
+        return Statement(self._seal_sql(claimed=claimed, windows=str(len(ids)), rows="landed_rows", counts=given))
+
+    def _seal_sql(self, **parts: str) -> str:
+        return self._table.sql("seal", refusal=raising_sql("'the claim on this window is lost'"), **parts)
 
     def seal(self, rows: Mapping[TZInterval, int]) -> None:
         """Marks the windows applied after they have landed. If one was reset meanwhile, it is left to the next run."""
         try:
             self.backend.execute(str(self.sealing(rows)))
-        except psycopg.errors.UndefinedObject:
+        except RaisedOnPurpose:
             self.give_up(Status.PENDING)
         self.done()
 

@@ -158,8 +158,7 @@ WITH sealed AS (
     WHERE {claimed}
     RETURNING model_name
 )
-SELECT CASE WHEN count(*) = {windows} THEN pg_notify('{channel}', min(model_name))::text ELSE
-       current_setting('bollhav: the claim on this window is lost') END
+SELECT CASE WHEN count(*) = {windows} THEN pg_notify('{channel}', min(model_name))::text ELSE {refusal} END
 FROM sealed
 
 -- name: give_up

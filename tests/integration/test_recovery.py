@@ -2,11 +2,12 @@
 
 import itertools
 import threading
+from dataclasses import replace
 
 import psycopg
 import pytest
 
-from bollhav.model import StateMode, WriteMode
+from bollhav.model import Batch, StateMode, TimeChunking, WriteMode
 from bollhav.postgres.backend import PostgresBackend
 from tests.kit import Warehouse, day, model, one_row
 
@@ -108,3 +109,15 @@ def test_a_body_that_ends_the_transaction_lands_nothing(any_dw, statement):
 
     assert "must not commit" in any_dw.error(model(read=read), now=day(1))
     assert (any_dw.loaded(), any_dw.state()) == ([], ["error"])
+
+
+def test_windows_land_though_their_prepared_statements_are_taken_away(dw):
+    def read(run, window):
+        if window.since == day(30):
+            run.host.data.conn.execute("DEALLOCATE ALL")
+        return [{"at": window.since, "n": 1}]
+
+    one_by_one = replace(model(read=read), batching=Batch(TimeChunking("@daily"), together=1))
+    dw.load(one_by_one, now=day(40))
+    assert dw.loaded() == [day(n) for n in range(40)]
+    assert set(dw.state()) == {"applied"}
