@@ -9,6 +9,7 @@ from bollhav.model import Temporality, WriteMode
 from bollhav.state import readers
 from bollhav.state.store import StateStore
 from tests.formats.format_1_models import SETTLED
+from tests.formats.format_3_project import FILES, project_in
 from tests.kit import Warehouse, day, days, model, on
 
 MODELS = [
@@ -47,3 +48,21 @@ def test_format_2(postgres):
     dw.load(*SETTLED, now=day(4))
     for table in ("appends", "arrivals", "upserts", "replaces", "late", "gated", "ungated", "mart"):
         assert dw.loaded(table) == [day(n) for n in range(4)], table
+
+
+def test_format_3(postgres, tmp_path):
+    """Days 0 to 2 are loaded. On day 3 order 1 changed from 10 to 11, and only the mirror has loaded that day."""
+    dw = Warehouse(postgres.create_database())
+    dw.sql(Path(__file__).with_name("3.sql").read_text())
+    report = dw.load(*project_in(tmp_path), now=day(4))
+    assert (report["raw.orders"].applied, report["core.versions"].applied) == ([], days(3, 4))
+    assert sorted(report["marts.sales"].applied) == days(0, 1) + days(3, 4)
+    assert not any(it.edit for it in report.models.values())
+    assert dw.sql("TABLE marts.total") == [(61,)]
+
+    dw.sql("INSERT INTO shop.orders VALUES (4, %s, 40, %s)", day(4), day(4))
+    doubled = {"marts/sales.sql": FILES["marts/sales.sql"].replace("sum(amount)", "sum(2 * amount)")}
+    report = dw.load(*project_in(tmp_path, doubled), now=day(5))
+    assert list(report["marts.sales"].edit.reasons) == ["its query"]
+    assert dw.sql("TABLE marts.total") == [(202,)]
+    assert dw.sql("SELECT count(*) FROM core.versions") == [(4,)]
