@@ -18,8 +18,9 @@ from bollhav.engine.connections import STATE_DSN, Connections
 from bollhav.engine.context import RunContext
 from bollhav.engine.observer import Observer
 from bollhav.engine.outcomes import Failure, Fate, Outcome
+from bollhav.engine.rehearsal import plan
 from bollhav.engine.report import ModelReport, RunReport
-from bollhav.engine.runner import RunModel, plan
+from bollhav.engine.runner import RunModel
 from bollhav.engine.runner import execute as run
 from bollhav.errors import BollhavError, DefinitionError, did_you_mean
 from bollhav.intervals import ALL_TIME, Spans, TZInterval

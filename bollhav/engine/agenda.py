@@ -25,6 +25,7 @@ from bollhav.engine.sources import CLOCK_PATIENCE, unsettled
 from bollhav.engine.trust import settle_disagreement
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
 from bollhav.planning.gates import NOT_READY, blocked_reason
+from bollhav.planning.grid_changes import refuse_another_grid
 from bollhav.planning.owed import (
     NOT_IN_FLIGHT,
     Progress,
@@ -32,7 +33,6 @@ from bollhav.planning.owed import (
     Status,
     in_running_order,
     query_digest,
-    refuse_another_grid,
 )
 from bollhav.planning.run import ModelRun
 from bollhav.planning.scope import scope_of
@@ -183,6 +183,9 @@ class Agenda:
         redo.for_options(scope)
         redo.for_refresh()
         redo.for_lookback(self.scope)
+        for span in redo.for_late_files():
+            problem = "which is not loaded again unasked, as that could lose or double the rows of its earlier files"
+            self.context.note(run, f"a new file has come for {span.astimezone(run.model.tz)}, {problem}")
         redo.for_inputs(self.schedule)
         if not (site.stateful or run.options.mark_applied or run.redoes(stateful=False)):
             redo.for_a_stateless_run(scope)
@@ -301,7 +304,9 @@ class Agenda:
         if not (history and self.context.puts_off_history):
             return new + history
         self.context.has_put_off.add(run.model.name)
-        self.outcomes.append(Outcome(Fate.LEFT, history, reason="its history comes after all the new windows"))
+        self.outcomes.append(
+            Outcome(Fate.LEFT, history, reason="its history waits until the new windows of all models have landed")
+        )
         return new
 
 

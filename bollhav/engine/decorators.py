@@ -11,7 +11,7 @@ from functools import partial, wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast, overload
 
-from bollhav.engine import runner
+from bollhav.engine import rehearsal, turn
 from bollhav.engine.connections import Connections
 from bollhav.engine.context import Host, RunContext
 from bollhav.engine.observer import Observer
@@ -55,8 +55,8 @@ def load_models(main: Main | None = None, /, *, folder: str | Path = "src/models
             context = RunContext(runs[0].options, connections, Observer(_print))
             result = None
             if context.options.dry_run:
-                runner.plan(context, runs)
-            elif not runner.refuses_redo(context, runs):
+                rehearsal.plan(context, runs)
+            elif not rehearsal.refuses_redo(context, runs):
                 for run in runs:
                     run.host = Host(context)
                 result = main(*args, runs=runs, debug=context.options.debug, **kwargs)
@@ -140,9 +140,9 @@ def _run_model(
             else RunContext(run.options, stack.enter_context(Connections()))
         )
         if run.options.dry_run:
-            outcomes, result = runner.plan(context, [run], data_conn, state_conn).outcomes, None
+            outcomes, result = rehearsal.plan(context, [run], data_conn, state_conn).outcomes, None
         else:
-            outcomes, result = runner.run_model(context, run, work, data_conn, state_conn, only=only)
+            outcomes, result = turn.run_model(context, run, work, data_conn, state_conn, only=only)
             record_news(context)  # now, as the connections are the user's to close
     if is_alone and not succeeded(outcomes):
         failures = context.report.failures

@@ -184,6 +184,7 @@ def _notes_on_bounds(run: ModelRun, calendar: Calendar) -> Iterable[str]:
         yield "no complete window of its contract lies within the bounds"
         return
     if (since and window.start < since) or (until and window.end > until):
-        yield f"the bounds are widened to whole windows: {window}"
+        looks_back = run.model.chunking and run.model.chunking.lookback
+        yield f"the bounds are widened {'by its lookback' if looks_back else 'to whole windows'}: {window}"
     if (since and window.start > since) or (until and window.end < until):
         yield f"the bounds are cut to the complete windows of its contract: {window}"

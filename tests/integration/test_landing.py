@@ -13,8 +13,8 @@ import pytest
 from bollhav import api
 from bollhav.definition.checks import Check
 from bollhav.engine.loaders import loader_for
-from bollhav.engine.runner import run_model
 from bollhav.engine.session import Session
+from bollhav.engine.turn import run_model
 from bollhav.model import (
     BollhavError,
     Curfew,
