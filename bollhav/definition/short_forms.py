@@ -122,8 +122,9 @@ def model_from(
     owners = [
         Contact(name or email, email if "@" in email else None) for name, email in map(_owner, given("owners") or ())
     ]
+    mode = given("write_mode") or _usual_write_mode(settings, has_windows=bool(chunk), is_query=bool(query))
     model = Model(
-        _target(settings, has_windows=bool(chunk), finds_columns=bool(query or mirror)),
+        _target(settings, mode, finds_columns=bool(query or mirror)),
         contract,
         batching,
         materialization=Materialization.VIEW if given("view") else Materialization.TABLE,
@@ -177,22 +178,29 @@ def _owner(text: str) -> tuple[str, str]:
     return parseaddr(text) if "@" in text else (text, "")
 
 
-def _target(settings: Settings, *, has_windows: bool, finds_columns: bool) -> Target:
+def _usual_write_mode(settings: Settings, *, has_windows: bool, is_query: bool) -> WriteMode | None:
+    """Returns the mode that the other keys imply. None replaces the whole table.
+
+    Where a query's rows can be told to be all that there are, the table must lose those that it no longer gives.
+    """
+    key, column = settings.get("key") or (), settings.get("partition_on")
+    if not has_windows:
+        return WriteMode.UPSERT_NO_DELETE if key and not is_query else None
+    if column and (not key or (is_query and column in key)):
+        return WriteMode.RECREATE_PARTITION
+    if key:
+        return WriteMode.UPSERT_NO_DELETE
+    problem = 'a model with a chunk needs partition_on or key, to load a window again; or say write_mode = "append"'
+    raise SettingError("chunk", problem)
+
+
+def _target(settings: Settings, mode: WriteMode | None, *, finds_columns: bool) -> Target:
     given, name = settings.get, settings["name"]
     with _about("columns"):
         columns = [_column(*pair) for pair in (given("columns") or {}).items()]
     with _about("indexes"):
         keys = [names(index) for index in given("indexes") or ()]
         indexes = [Index(DIALECTS[None].own_name("_".join((name, *key)), "_idx"), key) for key in keys]
-    mode = given("write_mode")
-    if mode is None and given("key"):
-        # With no windows a query gives the whole table, which must lose the rows that the query no longer has.
-        mode = WriteMode.UPSERT_NO_DELETE if has_windows or not finds_columns else None
-    elif mode is None and given("partition_on") and has_windows:
-        mode = WriteMode.RECREATE_PARTITION
-    elif mode is None and has_windows:
-        problem = 'a model with a chunk needs partition_on or key, to load a window again; or say write_mode = "append"'
-        raise SettingError("chunk", problem)
     return Target(
         name,
         schema=given("schema"),

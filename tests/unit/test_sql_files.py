@@ -107,6 +107,15 @@ def test_a_whole_table_over_a_raw_one_is_refreshed_daily(folder):
     assert refreshes == {**daily, "hourly": "@hourly", "window": None, "managed": None}
 
 
+@pytest.mark.parametrize(
+    ("key", "mode"), [('["day", "store"]', WriteMode.RECREATE_PARTITION), ('"store"', WriteMode.UPSERT_NO_DELETE)]
+)
+def test_a_mart_that_is_keyed_by_its_time_loses_the_rows_that_are_gone(folder, key, mode):
+    text = f'/* bollhav\nchunk = "@daily"\npartition_on = "day"\nkey = {key}\n*/ SELECT 1'
+    [mart] = discover(folder({"s/t.sql": text}))
+    assert mart.write_mode is mode
+
+
 def test_a_default_cannot_be_about_one_model(folder):
     with pytest.raises(DefinitionError, match=r"defaults\.toml, line 2: key is about one model"):
         discover(folder({"defaults.toml": '\nkey = "id"', "s/t.sql": "/* bollhav */ SELECT 1"}))
