@@ -5,6 +5,7 @@ Each load takes the table's lock before it looks at the versions, and keeps it u
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import cached_property
@@ -83,6 +84,9 @@ class _Versions(Mode):
         later = f"{self._same_key('later', table)} AND later.{VALID_FROM} > {table}.{VALID_FROM}"
         next_begin = f"SELECT MIN(later.{VALID_FROM}) FROM {table} AS later WHERE {later}"
         self._note_times(condition)
+        if self.times.columns:  # readers who cut by the end must hear of the new ends as well
+            ends = f"(SELECT ({next_begin}) AS moment FROM {table} WHERE {condition}) AS ends"
+            self.times.add_values([(self.destination.live.columns[VALID_TO], "ends.moment")], ends, sys.maxsize)
         self._backend.execute(f"UPDATE {table} SET {VALID_TO} = ({next_begin}) WHERE {condition}")
 
     def _note_times(self, condition: str) -> None:
@@ -147,6 +151,8 @@ class SnapshotHistory(_Versions):
         if self._drop_known(staged, holds_then("present")):
             self._insert(f"{staged} AS incoming", at, until)
             self._note_times(f"{VALID_FROM} = {at}")
+        if next_moment and self._has_changed:  # versions now end or begin in a window that may have been read
+            self._note_times(f"{VALID_TO} = {at} OR {VALID_FROM} = {until}")
         if next_moment or self.ledger.landed.overlaps(self.window):
             for seam in (until, at) if next_moment else (at,):
                 self._join_equal_versions(seam)
