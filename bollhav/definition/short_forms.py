@@ -210,6 +210,7 @@ def _target(settings: Settings, mode: WriteMode | None, *, finds_columns: bool) 
         columns=columns,
         indexes=indexes,
         write_mode=mode,
+        follows_deletes=finds_columns and mode is WriteMode.UPSERT_NO_DELETE and not given("write_mode"),
         key=given("key") or (),
         partition_on=given("partition_on"),
         finds_columns=finds_columns and not given("view"),

@@ -98,6 +98,8 @@ class Target(Validated):
     """The column that says which window a row belongs to, by name. It is for a model that leaves out `columns`."""
     finds_columns: bool = False
     """True takes the columns from the model's query, and `columns` only says more about some of them."""
+    follows_deletes: bool = False
+    """True has an upsert lose the rows that its windows no longer give, if its query is text that reads only models."""
     kept_columns: Sequence[str] = ()
     """Columns that the model no longer has, and that are to stay in the table with their values."""
     dropped_columns: Sequence[str] = ()

@@ -303,7 +303,7 @@ class Agenda:
         new = [window for window in windows if window not in in_history]
         if not (history and self.context.puts_off_history):
             return new + history
-        self.context.has_put_off.add(run.model.name)
+        self.context.needs_another_look.add(run.model.name)
         self.outcomes.append(
             Outcome(Fate.LEFT, history, reason="its history waits until the new windows of all models have landed")
         )

@@ -59,7 +59,8 @@ class RunContext:
         """Whether any of those differs from what is recorded in more than its time."""
         self.puts_off_history = False
         """Whether long backlogs of windows that have landed before are left for a second look."""
-        self.has_put_off: set[str] = set()
+        self.needs_another_look: set[str] = set()
+        """The models that have put off their history, or whose loads have made their earlier windows owed."""
         self.tried: dict[str, set[TZInterval]] = {}
         """The windows of each model whose bodies have failed in this run, or were not ready."""
         self._yields_at: datetime | None = None

@@ -66,9 +66,11 @@ def execute(
     context.puts_off_history = yields or len(runs) > 1
     latest = {run: look(run, again=False) for run in runs}
     context.puts_off_history = False
-    if context.has_put_off and yields and (moment := _next_due(runs)):
+    if context.needs_another_look and yields and (moment := _next_due(runs)):
         context.yield_at(moment)
-    latest |= {run: look(run, again=True) for run in _with_history_to_load(context, latest)}
+    while context.needs_another_look:
+        names, context.needs_another_look = context.needs_another_look, set()
+        latest |= {run: look(run, again=True) for run in _with_their_readers(names, latest)}
     pause = _FIRST_PAUSE
     while keep_up and not context.reason_to_stop() and (waiting := _waiting_for_other_workers(latest)):
         time.sleep(pause)
@@ -79,10 +81,10 @@ def execute(
     return context.report
 
 
-def _with_history_to_load(context: RunContext, latest: dict[ModelRun, list[Outcome]]) -> list[ModelRun]:
-    """Returns the models that have put off their history, and those that are built from them."""
+def _with_their_readers(names: set[str], latest: dict[ModelRun, list[Outcome]]) -> list[ModelRun]:
+    """Returns these models and those that are built from them, but none that has failed as a whole."""
     graph = next((run.graph for run in latest), None)
-    names = reachable(context.has_put_off, graph.downstreams) if graph else context.has_put_off
+    names = reachable(names, graph.downstreams) if graph else names
     failed_whole = {
         run for run, outcomes in latest.items() if any(it.failure and not it.failure.window for it in outcomes)
     }

@@ -1,10 +1,7 @@
 """Ending the rebuild of an upsert table. Its windows only add and change rows, so the rest are taken out afterwards."""
 
-from bollhav.intervals import ALL_TIME, TZInterval
 from bollhav.writing.destination import Destination
 from bollhav.writing.ledger import SWEEP, Contents, Entry, Kind, Ledger
-
-_BEFORE_ALL = TZInterval(ALL_TIME.start.replace(year=1), ALL_TIME.start)
 
 
 def sweep(destination: Destination) -> None:
@@ -24,8 +21,7 @@ def sweep(destination: Destination) -> None:
             if not is_due(contents := ledger.read()):
                 return
             entries, unlogged = [Entry(Kind.FOLLOWED, load=SWEEP)], log.is_unlogged_sql()
-            knows_all = not (contents.landed - log.after(_BEFORE_ALL))  # some may have been marked, and not loaded
-            if knows_all and destination.has_rows(unlogged):
+            if log.knows(contents.landed) and destination.has_rows(unlogged):
                 destination.delete(unlogged)
                 entries.append(Entry(Kind.CHANGED))
             ledger.add(

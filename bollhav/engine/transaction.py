@@ -224,6 +224,8 @@ class Committer:
         if any(entry.kind is Kind.GONE for entry in entries):
             self._ledger.read()
         for writer in writers:
+            if writer.owes_earlier_windows:
+                self._context.needs_another_look.add(model.name)
             for warning in writer.warnings:
                 self._context.note(
                     self._run, f"{writer.window.astimezone(model.tz)}: {warning}" if model.batching else warning

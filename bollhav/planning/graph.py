@@ -100,15 +100,18 @@ class Graph:
         """Gives a `refresh` to each whole table from a SQL file that reads something whose changes we cannot see."""
         for name, model in self.models.items():
             is_whole_table = model.is_sql_file and model.is_table and not (model.batching or model.appends)
-            if is_whole_table and model.state and not model.state.refresh and self._reads_raw_tables(model):
+            if is_whole_table and model.state and not model.state.refresh and self.reads_raw_tables(model):
                 self.models[name] = model.refreshed(_DEFAULT_REFRESH)
 
-    def _reads_raw_tables(self, model: Model) -> bool:
+    def reads_raw_tables(self, model: Model) -> bool:
+        """Returns whether a model may read anything but the project's models, behind its views too."""
         inputs = self.inputs(model)
         managed = {f"{it.target.schema}.{it.target.name}".lower() for _, it in inputs}
-        if not inputs or len(inputs) < len(model.upstream) or tables_named(str(model.query_builder)) - managed:
+        if not isinstance(model.query_builder, str) or tables_named(model.query_builder) - managed:
             return True
-        return any(it.is_view and it.name != model.name and self._reads_raw_tables(it) for _, it in inputs)
+        if not inputs or len(inputs) < len(model.upstream):
+            return True
+        return any(it.is_view and it.name != model.name and self.reads_raw_tables(it) for _, it in inputs)
 
     def _resolve(self, model: Model) -> list[tuple[Source, str]]:
         inputs = []

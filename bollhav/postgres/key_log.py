@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
@@ -30,10 +32,12 @@ class PostgresKeyLog(KeyLog):
             arrays = ", ".join(_array_literal(batch[column.name]) for column in self._key)
             self._backend.execute(f"{self._insert} VALUES ({self._bounds(window)}, {batch.num_rows}, {arrays})")
 
-    def _hold_back_sql(self, window: TZInterval, stage: TableName) -> str:
+    @contextmanager
+    def _joining_whole_sides(self) -> Iterator[None]:
         # The planner takes every array for ten keys, and might read them all again for each staged row.
-        delete = super()._hold_back_sql(window, stage)
-        return f"SET LOCAL enable_nestloop = off; {delete}; SET LOCAL enable_nestloop TO DEFAULT"
+        self._backend.execute("SET LOCAL enable_nestloop = off")
+        yield
+        self._backend.execute("SET LOCAL enable_nestloop TO DEFAULT")
 
     def _type_sql(self, column: LiveColumn) -> str:
         return f"{_element_type(column)}[]"
@@ -53,7 +57,7 @@ class PostgresKeyLog(KeyLog):
         dialect, staged = self._backend.dialect, self._backend.dialect.table(stage)
         *firsts, rows = accumulate((count for _, count in parts), initial=0)
         starts, ends = ([to_micros(getattr(window, bound)) for window, _ in parts] for bound in ("start", "end"))
-        # The last row is never a key's earlier one, so it is still there, and tells where the numbers began.
+        # The last row's number tells where the numbers began.
         position = f"{ARRIVAL} - (SELECT max({ARRIVAL}) FROM {staged}) + {rows - 1}"
         arrays = ", ".join(
             f"array_agg({dialect.quote(it.name)}::{_element_type(it)}) AS {name}"

@@ -10,10 +10,12 @@ from __future__ import annotations
 
 import random
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from bollhav.definition.dialect import TableName, digest
-from bollhav.intervals import Spans, TZInterval
+from bollhav.intervals import ALL_TIME, Spans, TZInterval
 from bollhav.intervals.interval import from_micros, to_micros
 from bollhav.values.types import LiveColumn
 
@@ -28,6 +30,7 @@ _KEYS_ALWAYS_KEPT = 1_000_000
 _KEYS_FOR_A_ROW = 4  # that are kept for each row of the target
 _KEYS_BETWEEN_PRUNINGS = 4_000_000
 _KEYS_LIKE_A_WINDOW = 100  # a window takes some room even if it has no keys
+_BEFORE_ALL = TZInterval(ALL_TIME.start.replace(year=1), ALL_TIME.start)
 
 
 Parts = Sequence[tuple[TZInterval, int]]  # windows that follow one another, each with its number of rows
@@ -84,10 +87,7 @@ class KeyLog:
 
     def is_unlogged_sql(self) -> str:
         """Returns a condition for the target's rows whose key no window has logged."""
-        columns = [self._backend.dialect.quote(column.name) for column in self._key]
-        same = " AND ".join(
-            f"logged.{name} = {self._target}.{it}" for name, it in zip(self._names, columns, strict=True)
-        )
+        same = self._same("logged", self._target)
         return (
             f"NOT EXISTS (SELECT 1 FROM (SELECT {self._logged_keys_sql()} FROM {self._quoted}) AS logged WHERE {same})"
         )
@@ -97,9 +97,54 @@ class KeyLog:
         rows = self._backend.rows(f"SELECT DISTINCT since_us, until_us {self._later_sql(window)}")
         return Spans(TZInterval(from_micros(since), from_micros(until)) for since, until in rows)
 
+    def knows(self, spans: Spans) -> bool:
+        """Returns whether it has the keys of all this time. It lacks what was pruned, or marked and never loaded."""
+        return not spans - self.after(_BEFORE_ALL)
+
+    def take_out(self, window: TZInterval, *, but_for: TableName) -> tuple[TableName, int]:
+        """Takes the lock and forgets a window. Returns a table of its keys that a stage lacks, and their number."""
+        backend, names = self._backend, ", ".join(self._names)
+        columns = [replace(column, name=name) for name, column in zip(self._names, self._key, strict=True)]
+        lost = backend.create_stage(self.table, columns, None)
+        since, until = to_micros(window.start), to_micros(window.end)
+        its_rows = f"FROM {self._quoted} WHERE since_us >= {since} AND since_us < {until} AND until_us <= {until}"
+        is_staged = f"SELECT 1 FROM {backend.dialect.table(but_for)} AS staged WHERE {self._same('former', 'staged')}"
+        backend.lock(self.lock)
+        with self._joining_whole_sides():
+            count = backend.execute(
+                f"INSERT INTO {backend.dialect.table(lost)} ({names}) SELECT {names} "
+                f"FROM (SELECT {self._logged_keys_sql()} {its_rows} AND key_count > 0) AS former "
+                f"WHERE NOT EXISTS ({is_staged})"
+            )
+        backend.execute(f"DELETE {its_rows}")
+        return lost, count
+
+    def drop_keys_of_other_windows(self, window: TZInterval, lost: TableName) -> Spans:
+        """Deletes from `take_out`'s table each key that is still logged. Returns the earlier windows that have one.
+
+        A key that a later window has too does not count there, as its row is that window's.
+        """
+        backend, quoted = self._backend, self._backend.dialect.table(lost)
+        same = " AND ".join(f"logged.{name} = {quoted}.{name}" for name in self._names)
+        keys = f"SELECT since_us, until_us, {self._logged_keys_sql()}"
+        later = f"({keys} {self._later_sql(window)}) AS logged"
+        earlier = f"({keys} FROM {self._quoted} WHERE since_us < {to_micros(window.end)}) AS logged"
+        with self._joining_whole_sides():
+            backend.execute(f"DELETE FROM {quoted} WHERE EXISTS (SELECT 1 FROM {later} WHERE {same})")
+            windows = backend.rows(f"SELECT DISTINCT since_us, until_us FROM {earlier} JOIN {quoted} ON {same}")
+            if windows:
+                backend.execute(f"DELETE FROM {quoted} WHERE EXISTS (SELECT 1 FROM {earlier} WHERE {same})")
+        return Spans(TZInterval(from_micros(since), from_micros(until)) for since, until in windows)
+
+    def is_among_sql(self, lost: TableName) -> str:
+        """Returns a condition for the target's rows whose key is in `take_out`'s table."""
+        table = self._backend.dialect.table(lost)
+        return f"EXISTS (SELECT 1 FROM {table} AS lost WHERE {self._same('lost', self._target)})"
+
     def hold_back(self, window: TZInterval, stage: TableName) -> None:
         """Deletes from a staging table the rows whose key the target has from a later window."""
-        self._backend.execute(self._hold_back_sql(window, stage))
+        with self._joining_whole_sides():
+            self._backend.execute(self._hold_back_sql(window, stage))
 
     def forget_if_emptied(self, *, keeping: TZInterval | None = None) -> None:
         """Empties the log if the target has no rows. `keeping` is a window whose rows are on their way there."""
@@ -125,13 +170,18 @@ class KeyLog:
     def _bounds(self, window: TZInterval) -> str:
         return f"{to_micros(window.start)}, {to_micros(window.end)}"
 
+    def _same(self, logged: str, rows: str) -> str:
+        """Returns a condition that a key under the log's names equals one under the target's."""
+        columns = [self._backend.dialect.quote(column.name) for column in self._key]
+        return " AND ".join(f"{logged}.{name} = {rows}.{it}" for name, it in zip(self._names, columns, strict=True))
+
     def _later_sql(self, window: TZInterval) -> str:
         return f"FROM {self._quoted} WHERE since_us >= {to_micros(window.end)}"
 
     def _hold_back_sql(self, window: TZInterval, stage: TableName) -> str:
         dialect = self._backend.dialect
         staged, columns = dialect.table(stage), [dialect.quote(column.name) for column in self._key]
-        logged = " AND ".join(f"later.{name} = {staged}.{it}" for name, it in zip(self._names, columns, strict=True))
+        logged = self._same("later", staged)
         present = " AND ".join(f"present.{it} = {staged}.{it}" for it in columns)
         later = f"SELECT {self._logged_keys_sql()} {self._later_sql(window)}"
         return (
@@ -140,6 +190,10 @@ class KeyLog:
         )
 
     # What follows is T-SQL, and Postgres overrides it.
+
+    def _joining_whole_sides(self) -> AbstractContextManager[None]:
+        """Returns a context in which a join reads the logged keys only once."""
+        return nullcontext()
 
     def _type_sql(self, column: LiveColumn) -> str:
         return f"{column.type.sql} COLLATE {column.collation}" if column.collation else column.type.sql

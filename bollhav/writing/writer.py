@@ -33,6 +33,7 @@ class Writer:
         self.destination, self.backend, self.run, self.window = destination, destination.backend, run, window
         self.model = run.model
         self.row_count = 0
+        self.owes_earlier_windows = False
         self.warnings: list[str] = []
         self.changes: list[Entry] = []
         """For the ledger: the other times to which its rows belong, and the windows that must be loaded after it."""
@@ -82,6 +83,7 @@ class Writer:
             self.warnings = run_checks(self.backend, self.run, self.window, own_rows)
         self.changes += self.mode.finish(self.row_count)
         self.warnings += self.mode.warnings
+        self.owes_earlier_windows = bool(self.mode.to_write_again)
 
     def make_room(self) -> None:
         """Deletes the rows that the window replaces, unless that has been done.
@@ -217,6 +219,7 @@ class Writer:
             return
         self._require_transaction()
         stage, self._stage = self._stage, None
+        self.mode.sees_all_staged(stage)
         stage.keep_last_of_each_key()
         self.backend.hide_changes(self.destination.table)
         self.make_room()

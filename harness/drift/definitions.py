@@ -98,10 +98,11 @@ def _query_keys(spec: Spec) -> dict:
         columns = {_named(spec, it): {"type": "NUMERIC(30,0)"} for it in _WIDENED if it in spec.columns}
     if Edit.COLUMN_NAME in spec.edits:
         columns.setdefault(spec.amount_name, {})["renamed_from"] = "amount"
+    mode = _WRITE_MODES.get(spec.write, WriteMode.APPEND if spec.grid else None)
     return {
         "inputs": inputs,
         "columns": columns,
-        "write_mode": _WRITE_MODES.get(spec.write, WriteMode.APPEND if spec.grid else None),
+        "write_mode": None if spec.write is Write.UPSERT and spec.follows_deletes else mode,
         "truncate_table": spec.write is Write.TRUNCATE,
         "key": spec.key if spec.write in _KEYED else None,
         "partition_on": spec.window_column if spec.write in _PARTITIONED else None,

@@ -67,9 +67,10 @@ class _Drawing:
         """Returns a SQL model in one of the ways in which it can be written."""
         if spec.python or spec.from_files or spec.kind is Kind.MIRROR:
             return spec
+        must_be_short = spec.write is Write.UPSERT and _may_lose_keys(spec)  # only that form follows deletes unasked
         return replace(
             spec,
-            short_form=spec.kind is not Kind.BALANCE and self.happens(self.share_in_short_form),
+            short_form=must_be_short or (spec.kind is not Kind.BALANCE and self.happens(self.share_in_short_form)),
             spells_out_input=spec.input is not None and spec.contract is None and self.happens(0.4),
             selects_star=spec.kind is Kind.VIEW and self.happens(0.5),
         )
@@ -186,7 +187,8 @@ class _Drawing:
         writes = {Write.APPEND_PARTITIONED: 3, Write.RECREATE: 6}
         if kind is not Kind.BALANCE:
             writes[Write.TRUNCATE] = 1
-        if not _may_lose_keys(spec):
+        has_one_row_for_a_key = spec.input.table.write is Write.UPSERT
+        if not _may_lose_keys(spec) or (has_one_row_for_a_key and not spec.python):
             writes[Write.UPSERT] = 3
         if _never_has_to_follow(spec):
             writes[Write.APPEND] = 20  # few models qualify
@@ -194,7 +196,7 @@ class _Drawing:
 
 
 def _may_lose_keys(spec: Spec) -> bool:
-    """Whether a changed order can move out of all of a model's windows, where an upsert would keep it."""
+    """Whether a changed order can move out of all of a model's windows, where a plain upsert would keep it."""
     if spec.kind not in _ROW_BY_ROW or all(it.feed not in _CHANGING_FEEDS for it in spec.ancestors):
         return False
     if any(it.feed is Feed.CARTS or it.write is Write.HISTORY for it in spec.ancestors):

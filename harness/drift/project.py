@@ -147,6 +147,11 @@ class Spec:
         return self
 
     @property
+    def follows_deletes(self) -> bool:
+        """Whether, as an upsert, it is written with a key alone, and so loses the rows that its input has lost."""
+        return self.short_form and self.input is not None and self.kind is not Kind.SNAPSHOT
+
+    @property
     def ancestors(self) -> list[Spec]:
         """All that it reads, however indirectly."""
         found = []

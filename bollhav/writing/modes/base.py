@@ -37,6 +37,8 @@ class Mode:
         self.partition: Partition | None = None
         """Where rows must belong to the window, the values that do."""
         self.warnings: list[str] = []
+        self.to_write_again = Spans()
+        """The earlier windows that the write has made owed, and that the same run should load."""
 
     @cached_property
     def time_columns(self) -> Sequence[LiveColumn]:
@@ -68,6 +70,9 @@ class Mode:
     def stages(self, rows: pa.Table) -> None:
         """Is shown each frame that goes into the staging table."""
         self.times.add_frame(rows)
+
+    def sees_all_staged(self, stage: Stage) -> None:
+        """Is shown a staging table before it is published, while a key may still have several rows."""
 
     def publish(self, stage: Stage) -> None:
         """Moves a staging table's rows into the target."""

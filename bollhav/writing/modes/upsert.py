@@ -12,6 +12,7 @@ from bollhav.planning.snapshots import is_snapshot
 from bollhav.writing.backend import ARRIVAL
 from bollhav.writing.destination import Destination
 from bollhav.writing.ledger import Contents, Entry, Ledger
+from bollhav.writing.lost_keys import LostKeys
 from bollhav.writing.modes.base import Mode
 from bollhav.writing.stage import Stage
 
@@ -32,7 +33,7 @@ class Upsert(Mode):
     def __init__(self, destination: Destination, run: ModelRun, window: TZInterval, ledger: Contents) -> None:
         super().__init__(destination, run, window, ledger)
         self._log = destination.key_log if window != ALL_TIME else None
-        self._is_logged = False
+        self._is_logged = self._has_later_keys = False
         self._staged_times_are_inside = True
         self._overwritten = Spans()  # the later time whose rows this window may have replaced
         self._parts: list[tuple[TZInterval, int]] = []  # the windows that it is made of, each with its number of rows
@@ -62,6 +63,20 @@ class Upsert(Mode):
 
     def stages(self, rows: pa.Table) -> None:
         self._staged_times_are_inside = self._staged_times_are_inside and self.times.are_inside(rows)
+
+    def sees_all_staged(self, stage: Stage) -> None:
+        log, window = self._log, self.window
+        if log is None:
+            return
+        is_again = not self._is_logged and self.ledger.landed.overlaps(window)
+        lost = LostKeys(self.destination, log, window, stage.table) if is_again and _follows_deletes(self.run) else None
+        if stage.rows:
+            self._has_later_keys = log.add_stage(window, stage.table, stage.rows, self._parts)
+            self._is_logged = True
+        if lost:
+            lost.settle(self.ledger, self.times)
+            self._has_changed |= lost.has_deleted
+            self.to_write_again = lost.earlier_windows
 
     def publish(self, stage: Stage) -> None:
         destination, backend = self.destination, self.destination.backend
@@ -99,17 +114,18 @@ class Upsert(Mode):
         is_a_dimension = not self.times.columns or self.destination.model.mirror
         if self._has_changed and is_a_dimension and not entries:
             entries = self.change_of_no_time()
+        if self.to_write_again:
+            ledger = self._ledger_now()
+            entries += ledger.ask(self.to_write_again & ledger.current, uuid4().hex)
         return [*entries, *self._ask_for_overwritten(self.run)]
 
     def _exists(self, source: str) -> bool:
         return bool(self.destination.backend.rows(f"SELECT 1 WHERE EXISTS (SELECT 1 FROM {source})"))
 
     def _keep_later_rows(self, stage: Stage) -> None:
-        """Logs the staged keys, and takes out of the stage those that a later window has written."""
-        log, window = self._log, self.window
+        """Takes out of the stage the keys that a later window has written."""
+        log, window, has_later_keys = self._log, self.window, self._has_later_keys
         assert log
-        has_later_keys = log.add_stage(window, stage.table, stage.rows, self._parts)
-        self._is_logged = True
         if not (has_later_keys or self._later_time(self.ledger)):
             return
         log.forget_if_emptied(keeping=window)
@@ -182,3 +198,11 @@ class Upsert(Mode):
         new = [(column, f"incoming.{quote(column.name)}") for column in self.times.columns]
         old = [(column, f"present.{quote(column.name)}") for column in self.times.columns if column.name not in key]
         return self.times.add_values([*new, *old], self._changed_rows_sql(stage), stage.rows)
+
+
+def _follows_deletes(run: ModelRun) -> bool:
+    """Returns whether a row that a window no longer gives is gone. A raw source may just have moved or purged it."""
+    model, graph = run.model, run.graph
+    if not (model.target.follows_deletes and graph) or any(read.on_itself for read in run.node.reads):
+        return False
+    return not graph.reads_raw_tables(model)
