@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shlex
 from collections.abc import Iterator, Sequence
 from difflib import unified_diff
 from typing import Any, NamedTuple
@@ -79,9 +80,10 @@ def _section(run: ModelRun, report: ModelReport) -> Section:
         what = f"{windows}, newest first: {stretches(edit.built_again, tz)}" if run.calendar else "the whole table"
         facts.append(f"It is built again ({what}), and its readers follow.")
     if edit.undecided:
+        decide = f"bollhav run --tags {shlex.quote(report.name)} --history"
         facts.append(
             f"Its history ({stretches(edit.undecided, tz)}) cannot be built again unasked, and awaits a decision: "
-            "`bollhav reset --changed` or `bollhav run --history keep`."
+            f"`{decide} rebuild` or `{decide} keep`."
         )
     if edit.is_new:
         verdict = "is new"

@@ -150,6 +150,23 @@ def test_a_plan_for_a_pull_request(shop):
     assert "totals" not in shop("plan").out + shop.ok("status").out
 
 
+@pytest.mark.parametrize(("decision", "total"), [("rebuild", 180), ("keep", 90)])
+def test_the_decisions_that_a_plan_offers_work_as_they_are_written(bollhav, dw, decision, total):
+    Path("models/shop.py").unlink()
+    counts = FACT.partition("SELECT")[0] + (
+        "SELECT placed_at::date AS day, count(*) AS orders FROM {{ ref('shop.orders') }}\n"
+        "WHERE placed_at >= {{ since }} AND placed_at < {{ until }} GROUP BY 1"
+    )
+    write({"defaults.toml": FILES["defaults.toml"], "raw/counts.sql": counts})
+    dw.sql(SHOP)
+    bollhav.ok("run", "--tags", "[all]")
+    edit("raw/counts.sql", "count(*)", "2 * count(*)")
+    [command] = re.findall(f"`bollhav ([^`]+ {decision})`", bollhav.ok("plan", "--format", "markdown").out)
+    bollhav.ok(*command.split())
+    bollhav.ok("status", "--check")
+    assert dw.sql("SELECT sum(orders) FROM raw.counts") == [(total,)]
+
+
 def test_a_diff_hides_sensitive_values(shop, dw):
     dw.sql("UPDATE shop.orders SET email = 'secret@example.com' WHERE id = 1")
     shop.ok("run", "--tags", "[orders]", "--suffix", "pr1")
