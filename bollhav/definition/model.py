@@ -246,12 +246,10 @@ class Model(Validated):
         return (dialect or own).table(self.table_of(name))
 
     @property
-    def file_of_each_window(self) -> SourceFile | None:
-        """The file that is its only source and its body, if each window has its own."""
+    def own_file(self) -> SourceFile | None:
+        """The file that is its only source, where it has no body but that."""
         only_source = self.upstream[0].type if len(self.upstream) == 1 else None
-        if self.read or self.query_builder or not isinstance(only_source, SourceFile):
-            return None
-        return only_source if only_source.is_one_for_each_window else None
+        return only_source if isinstance(only_source, SourceFile) and not (self.read or self.query_builder) else None
 
     def path_of(self, path: str | PathLike[str]) -> Path:
         """Returns the path of a file, where a relative one starts at the file that defines the model."""

@@ -29,8 +29,6 @@ if TYPE_CHECKING:
     from bollhav.state.last_runs import Look
     from bollhav.state.store import StateStore
 
-_FILE_OPTIONS = ("encoding", "separator", "remove_top_rows", "dateformat", "decimal", "sheet")
-
 
 class NeedsItsTransaction(BaseException):
     """A `read` that runs ahead of its window's transaction has asked for the target. No `except Exception` stops it."""
@@ -155,7 +153,7 @@ class Host:
     ) -> Iterator[Any]:
         """Yields the frames of the files that a source means. If there is none, the window `waits` or else fails."""
         from bollhav.files.finding import files_at, path_for
-        from bollhav.files.reading import read_file
+        from bollhav.files.reading import read_source
 
         window = window or (self.writer.window if self.writer else None)
         path = run.model.path_of(path_for(str(file.path), *(run.bounds_of(window) if window else (None, None))))
@@ -164,9 +162,8 @@ class Host:
             shown = os.path.normpath(path)
             raise NotReady(f"there is no file {shown}") if waits else DataError(f"{shown}: No such file or directory")
         destination = self.destination or Destination(self.backend(run, None), run.model, None)
-        options = {name: getattr(file, name) for name in _FILE_OPTIONS}
         for each in found:
-            yield from read_file(each, destination.columns, size=run.model.frame_size, **options)
+            yield from read_source(each, file, destination.columns, run.model.frame_size)
 
     def _lend_target(self) -> None:
         self.has_lent_target = True

@@ -130,19 +130,21 @@ class Redo:
 
     def for_late_files(self) -> Spans:
         """Enters the windows that have got another file. Returns those of them that cannot be loaded again safely."""
-        file, contents = self._model.file_of_each_window, self._ledger.contents
-        if file is None:
+        model, table, contents = self._model, self._table, self._ledger.contents
+        file = model.own_file if model.batching else None
+        if not (file and table and (file.is_one_for_each_window or model.target.window_column)):
             return Spans()
-        from bollhav.engine.late_files import late_files
+        from bollhav.engine.late_files import arrivals_of, late_files
 
-        cursor = contents.newest(Kind.FOLLOWED, _FILES)
-        found = late_files(self._run, file, contents.current, cursor.as_of if cursor else None)
-        if found.newest is None or (cursor and cursor.as_of >= found.newest):
+        arrived_at, cursor = arrivals_of(self._run, file), contents.newest(Kind.FOLLOWED, _FILES)
+        is_new = {path: cursor is None or moment > cursor.as_of for path, moment in arrived_at.items()}
+        if not any(is_new.values()):
             return Spans()
-        owed = found.to_load if self._model.repeatable else Spans()
-        moved = Entry(Kind.FOLLOWED, load=_FILES, as_of=found.newest)
+        to_load, incomplete = late_files(self._run, file, table, contents.current if cursor else Spans(), is_new)
+        owed = to_load if model.repeatable else Spans()
+        moved = Entry(Kind.FOLLOWED, load=_FILES, as_of=max(arrived_at.values()))
         self._ledger.add(lambda it: [moved, *self._ask(it, owed, digest(_FILES, moved.as_of))])
-        return (found.to_load | found.incomplete) - owed
+        return (to_load | incomplete) - owed
 
     def for_inputs(self, schedule: Schedule | None) -> None:
         """Enters the windows whose inputs have changed. A snapshot only takes note that it has seen the change."""

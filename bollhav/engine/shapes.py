@@ -165,9 +165,8 @@ def _as_columns(
             raise DefinitionError(f"{model.place}: each column of the query needs a name of its own; see {name!r}")
     for name in said:
         if name not in names:
-            raise DefinitionError(
-                f"{model.place}: there is no column {name!r} in what it reads{did_you_mean(name, names)}"
-            )
+            giver = "its source has" if model.mirror else "its query gives"
+            raise DefinitionError(f"{model.place}: {giver} no column {name!r}{did_you_mean(name, names)}")
     text_keys = sum(column.type.kind is Kind.TEXT for column in found if column.name in key)
     columns = []
     for given in found:

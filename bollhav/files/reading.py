@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from bollhav.definition.sources import SourceFile
 from bollhav.errors import DataError, DefinitionError
 from bollhav.files.compressed import unpacked
 from bollhav.files.delimited import read_delimited
@@ -19,6 +20,12 @@ from bollhav.values.types import LiveColumn
 _WORKBOOKS = (".xlsx", ".xlsm")
 _OTHER_SPREADSHEETS = (".xls", ".xlsb", ".ods", ".numbers")
 _OTHER_ARCHIVES = (".tar", ".tgz", ".7z", ".rar")
+
+
+def read_source(path: Path, file: SourceFile, columns: Sequence[LiveColumn], size: int) -> Iterator[pa.Table]:
+    """Returns the frames of one of a source's files, read with that source's options."""
+    names = ("encoding", "separator", "remove_top_rows", "dateformat", "decimal", "sheet")
+    return read_file(path, columns, size=size, **{name: getattr(file, name) for name in names})
 
 
 def read_file(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import tzinfo
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ import psycopg
 from psycopg import errors, generators, pq, sql
 
 from bollhav.definition.dialect import TableName
+from bollhav.errors import DataError
 from bollhav.postgres.connection import settle
 from bollhav.postgres.queries import exact_select, naming_refusals
 from bollhav.values.types import LiveColumn
@@ -41,7 +43,7 @@ def pipe(
     """Does `Backend.pipe`. The source casts each value to its column's type, and refuses one that would change."""
     names = target.names([column.name for column in columns])
     copy_in = sql.SQL(f"COPY {target.dialect.table(table)} ({names}) FROM STDIN (FORMAT binary)")
-    with source.conn.transaction(), naming_refusals(columns, partition):
+    with source.conn.transaction(), naming_refusals(columns, partition), _naming_repeated_keys():
         select = exact_select(source, columns, query, tz, partition, typed=True)
         with (
             target.conn.cursor() as writing,
@@ -55,6 +57,15 @@ def pipe(
                     into.write(piece)
                     target.conn.wait(generators.send(target.conn.pgconn))  # or libpq would buffer it all
             return writing.rowcount
+
+
+@contextmanager
+def _naming_repeated_keys() -> Iterator[None]:
+    try:
+        yield
+    except errors.UniqueViolation as error:
+        problem = f"the source has two rows with the same key ({error.diag.constraint_name})"
+        raise DataError(f"{problem}; give a key that tells its rows apart") from None
 
 
 def _pieces(conn: psycopg.Connection[Any], wait_for_row: Callable[[], Any]) -> Iterator[bytes]:

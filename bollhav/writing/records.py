@@ -13,7 +13,7 @@ from typing import Any
 from bollhav.definition.dialect import TableName
 from bollhav.definition.target import Target
 from bollhav.writing.backend import Backend
-from bollhav.writing.ledger import Entry, Kind, Ledger, ledger_key
+from bollhav.writing.ledger import Contents, Entry, Kind, Ledger, ledger_key
 from bollhav.writing.tables import ensure_own_table
 
 RECORDS = "z_bollhav_models"
@@ -44,9 +44,18 @@ def write_record(backend: Backend, table: TableName, record: Record | None) -> N
 
 
 def forget_record(backend: Backend, table: TableName) -> None:
-    """Deletes a table's record. If its model runs again, it is recorded anew."""
+    """Hides a table's record. It is kept, since a model that comes back must be compared with what wrote the rows."""
     ledger = Ledger(backend, Target(table.name, schema=table.schema, database=backend.database))
-    ledger.add(lambda _: [Entry(Kind.DEFINED)], along=lambda: write_record(backend, table, None))
+
+    def hide() -> None:
+        record = read_record(backend, table)
+        write_record(backend, table, record and {**record, "forgotten": True})
+
+    def undefine(contents: Contents) -> list[Entry]:
+        last = contents.newest(Kind.DEFINED)
+        return [last._replace(load="") if last else Entry(Kind.DEFINED)]
+
+    ledger.add(undefine, along=hide)
 
 
 def all_records(backend: Backend, suffix: str | None) -> dict[TableName, Record]:
@@ -55,7 +64,7 @@ def all_records(backend: Backend, suffix: str | None) -> dict[TableName, Record]
     for schema in backend.schemas_with(RECORDS):
         for (text,) in backend.rows(f"SELECT record FROM {backend.dialect.table(TableName(schema, RECORDS))}"):
             record = json.loads(text)
-            if record["suffix"] == suffix:
+            if record["suffix"] == suffix and not record.get("forgotten"):
                 found[TableName(schema, record["description"]["metadata"]["table"])] = record
     return found
 

@@ -28,7 +28,7 @@ def loader_for(host: Host, run: ModelRun) -> Loader:
     if model.query is not None:
         source = source_of(host.context, model, host.data)
         return Query(run) if source is host.data else ForeignQuery(host, run, source)
-    if file := model.file_of_each_window:
+    if (file := model.own_file) and file.is_one_for_each_window:
         return Frames(host, run, partial(host.read_file, run, file))
     only_source = model.upstream[0].type if len(model.upstream) == 1 else None
     if not isinstance(only_source, SourceFile | SourceHardcoded):

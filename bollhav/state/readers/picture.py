@@ -101,7 +101,9 @@ class Picture:
             return Spans()
         reads = self._reads_of(entry)
         if holding and follows and all(read.upstream in self.holdings for read in reads):
-            return Spans(it for read in reads for it in older_than_input(holding, read, self.holdings[read.upstream]))
+            changed = [it for read in reads for it in older_than_input(holding, read, self.holdings[read.upstream])]
+            grid = entry.grid if entry.windowed else None
+            return Spans(map(grid.widen, changed) if grid else changed) & holding.ledger.current
         if self.store is None or not reads:
             return Spans()
         looked_at = self.last_run(entry).looked_at if follows and entry.ours else None

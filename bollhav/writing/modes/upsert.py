@@ -115,8 +115,7 @@ class Upsert(Mode):
         if self._has_changed and is_a_dimension and not entries:
             entries = self.change_of_no_time()
         if self.to_write_again:
-            ledger = self._ledger_now()
-            entries += ledger.ask(self.to_write_again & ledger.current, uuid4().hex)
+            entries += self.ledger.ask(self.to_write_again, uuid4().hex)
         return [*entries, *self._ask_for_overwritten(self.run)]
 
     def _exists(self, source: str) -> bool:

@@ -234,3 +234,25 @@ def test_a_file_that_comes_after_its_window_has_landed_is_loaded_unless_rows_cou
     drop("2-b", 6)
     out, ids = run()
     assert (ids, out.count("a new file has come for")) == ([[1, 3, 4, 5], [1, 4, 5]], 1)
+
+
+@pytest.mark.parametrize(("kind", "clock"), [("date", ""), ("timestamp", " 23:30"), ("timestamptz", " 00:30")])
+def test_one_file_of_all_days_is_followed_but_takes_no_rows_away(bollhav, dw, kind, clock):
+    def load(*rows):
+        time.sleep(0.02)  # a file system's clock ticks coarsely
+        write({"all.csv": "at,n\n" + "".join(f"2024-01-0{day}{clock},{n}\n" for day, n in rows)})
+        notes = bollhav.ok("run", "--tags", "[all]").err.count("a new file has come for")
+        return [n for (n,) in dw.sql("SELECT n FROM raw.t ORDER BY n")], notes
+
+    keys = "chunk='@daily', tz='Asia/Tokyo', begin='2024-01-01', end='2024-01-05', partition_on='at'"
+    model = f"define('raw.t', file='all.csv', {keys}, columns=dict(at='{kind}', n='int'))"
+    write({"shop.py": f"from bollhav.model import define\nt = {model}\n"})
+    assert load((1, 1), (2, 2), (2, 3), (3, 4)) == ([1, 2, 3, 4], 0)
+    assert load((2, 2), (3, 5), (4, 6)) == ([1, 2, 3, 5, 6], 1)
+
+
+def test_a_forgotten_model_that_comes_back_is_compared_with_what_wrote_its_table(shop, dw):
+    shop.ok("forget", "core.sales", "--yes")
+    edit("core/sales.sql", "sum(o.amount)", "count(*)")
+    shop.ok("run", "--tags", "[all]")
+    assert dw.sql("SELECT sum(amount) FROM marts.totals") == [(90,)]
