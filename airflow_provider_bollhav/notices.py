@@ -11,12 +11,14 @@ from html import escape
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
-from airflow.sdk import BaseNotifier, Context, conf
+from airflow.sdk import BaseNotifier, Context, Variable, conf
 
 from airflow_provider_bollhav.links import ROUTE, page_path
+from bollhav.api import digest
 from bollhav.errors import DefinitionError
 
 if TYPE_CHECKING:
+    from bollhav.model import Contact
     from bollhav.state.notices import Turn
 
 Notifier = Callable[[Any], object]  # an Airflow notifier is one too
@@ -31,7 +33,7 @@ class Notice:
     """One model's turn for the worse, or its recovery. A notifier finds it in its context as `notice`."""
 
     model: str
-    """The model's full name."""
+    """The model's full name. Where health cannot be told, it is `The health check of` and the DAG's id."""
     condition: str
     """`failing`, `late` or `recovered`."""
     since: datetime
@@ -51,7 +53,6 @@ class Notice:
     def of(cls, turn: Turn) -> Notice:
         """Returns the notice that tells of a turn."""
         health = turn.health
-        airflow_url = (conf.get("api", "base_url", fallback="") or "http://localhost:8080").rstrip("/")
         return cls(
             model=health.name,
             condition="recovered" if turn.has_recovered else health.condition.value,
@@ -60,7 +61,21 @@ class Notice:
             owners=[owner.name for owner in health.owners],
             emails=[owner.email for owner in health.owners if owner.email],
             held_up=list(turn.held_up),
-            link=f"{airflow_url}/plugin/{ROUTE}{page_path()}?{urlencode({'model': health.name})}",
+            link=f"{_page_url()}?{urlencode({'model': health.name})}",
+        )
+
+    @classmethod
+    def of_outage(cls, dag_id: str, cause: str, since: datetime, owners: Sequence[Contact]) -> Notice:
+        """Returns the notice that a timer cannot tell its models' health or, with no cause, that it can again."""
+        return cls(
+            model=f"The health check of {dag_id}",
+            condition="failing" if cause else "recovered",
+            since=since,
+            cause=cause,
+            owners=list(dict.fromkeys(owner.name for owner in owners)),
+            emails=list(dict.fromkeys(owner.email for owner in owners if owner.email)),
+            held_up=[],
+            link=_page_url(),
         )
 
     @property
@@ -77,7 +92,7 @@ class Notice:
     @property
     def html(self) -> str:
         """The whole notice as HTML, in which names and errors are escaped."""
-        paragraphs = [*map(escape, self._lines()), f'<a href="{escape(self.link)}">Open the model\'s page</a>']
+        paragraphs = [*map(escape, self._lines()), f'<a href="{escape(self.link)}">Open the page</a>']
         return "\n".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
 
     def _lines(self) -> list[str]:
@@ -104,9 +119,28 @@ def listed(notify: Notifier | Sequence[Notifier] | None) -> list[Notifier]:
     return notifiers
 
 
+def tell_of_outage(notifier: Notifier, context: Context, channel: str, cause: str, owners: Sequence[Contact]) -> None:
+    """Tells a channel once that health cannot be told, and once that it can again, which is when `cause` is empty."""
+    # State may be what is out of reach, so Airflow has to remember this one.
+    key = f"bollhav_outage_{digest(channel)}"
+    told = Variable.get(key, default=None)
+    if bool(cause) == bool(told):
+        return
+    since = datetime.fromisoformat(told) if told else datetime.now(UTC)
+    _send(notifier, context, Notice.of_outage(context["dag"].dag_id, cause, since, owners))
+    if cause:
+        Variable.set(key, since.isoformat(), f"Since when {channel} has been unable to tell its models' health")
+    else:
+        Variable.delete(key)
+
+
 def send(notifier: Notifier, context: Context, turn: Turn) -> None:
     """Sends the notice of a turn, and raises if that fails."""
-    with_notice: Any = {**context, "notice": Notice.of(turn)}
+    _send(notifier, context, Notice.of(turn))
+
+
+def _send(notifier: Notifier, context: Context, notice: Notice) -> None:
+    with_notice: Any = {**context, "notice": notice}
     if isinstance(notifier, BaseNotifier):
         # Rendering replaces a notifier's templates, so the next notice would repeat this one's text.
         notifier = copy.deepcopy(notifier)
@@ -114,3 +148,8 @@ def send(notifier: Notifier, context: Context, turn: Turn) -> None:
             if field in notifier.template_fields and getattr(notifier, field) is None:
                 setattr(notifier, field, template)
     notifier(with_notice)
+
+
+def _page_url() -> str:
+    airflow_url = (conf.get("api", "base_url", fallback="") or "http://localhost:8080").rstrip("/")
+    return f"{airflow_url}/plugin/{ROUTE}{page_path()}"

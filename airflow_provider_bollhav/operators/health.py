@@ -45,16 +45,17 @@ class BollhavHealthOperator(BollhavOperator):
         if not work.asked.dry_run:
             with self._connections() as opened:
                 try:
-                    healths = self._examine(opened, work)
+                    # The models of a broken file are not examined, so they would never be reported as late.
+                    healths, outage = self._examine(opened, work), _one_line(*work.broken_files)
                 except BollhavError as error:
-                    healths = []
-                    report(f"The models' health cannot be told: {error}")
+                    healths, outage = [], _one_line(error)
+                    report(f"The models' health cannot be told: {outage}")
                 # Root causes come before the readers that they hold up.
                 for health in sorted(healths, key=lambda it: len(it.held_up_by)):
                     if _counts(health, work):
                         report(health.summary)
-                if healths and not work.asked.schema_suffix:
-                    for failure in self._notify(context, opened, healths):
+                if not work.asked.schema_suffix:
+                    for failure in self._notify(context, opened, work, healths, outage):
                         report(failure)
         for broken in work.broken_files:
             report(str(broken))
@@ -72,15 +73,24 @@ class BollhavHealthOperator(BollhavOperator):
         targets = {run.model.target.connection for run in runs}
         return api.health(api.picture(opened, runs[0].options.schema_suffix, more_targets=sorted(targets)), runs)
 
-    def _notify(self, context: Context, opened: Connections, healths: Sequence[Health]) -> list[str]:
-        """Sends the notices that are due. Returns a line for each notifier that failed."""
+    def _notify(
+        self, context: Context, opened: Connections, work: Work, healths: Sequence[Health], outage: str
+    ) -> list[str]:
+        """Sends the notices that are due. Returns a line for each notifier that failed.
+
+        `outage` says why some or all of the models are missing from `healths`, and is empty if none is.
+        """
+        models = [work.project.models[name] for name in sorted(api.choose(work.project, self.wiring.selection).names)]
+        owners = [owner for model in models if model.people for owner in model.people.owners]
         failures = []
         for number, notifier in enumerate(self.notifiers, 1):
             # With a channel for each, one that is broken does not make the others repeat themselves.
             channel = self.dag_id if number == 1 else f"{self.dag_id} {number}"
             try:
-                store = api.state_store(opened, None)
-                api.tell_of_turns(store, channel, healths, partial(notices.send, notifier, context))
+                notices.tell_of_outage(notifier, context, channel, outage, owners)
+                if healths:
+                    store = api.state_store(opened, None)
+                    api.tell_of_turns(store, channel, healths, partial(notices.send, notifier, context))
             except Exception as error:
                 name = getattr(notifier, "__name__", type(notifier).__name__)
                 failures.append(f"{name} failed to send, and the next run tries again: {type(error).__name__}: {error}")
@@ -90,6 +100,10 @@ class BollhavHealthOperator(BollhavOperator):
         ti = context["ti"]
         states = ti.get_task_states(ti.dag_id, task_ids=list(self.workers), run_ids=[ti.run_id]).get(ti.run_id, {})
         return [worker for worker in self.workers if states.get(worker) in ("failed", "upstream_failed")]
+
+
+def _one_line(*errors: Exception) -> str:
+    return " ".join(printable(in_brief([str(error) for error in errors], "errors")).split())
 
 
 def _counts(health: Health, work: Work) -> bool:

@@ -76,6 +76,44 @@ def test_each_notifier_hears_once_of_a_turn_and_again_only_if_it_failed_to_send(
     assert heard(project, "by_notifier")[2:] == ["dw.s.a has recovered", "dw.s.b has recovered"]
 
 
+def test_each_notifier_hears_once_that_state_is_out_of_reach_and_once_that_it_is_back(project, run, dw, monkeypatch):
+    project.define(TROUBLED, NOTIFYING)
+    (project.folder / "mended").touch()
+    (project.folder / "down").touch()
+    monkeypatch.setenv("AIRFLOW_CONN_DW", f"{dw.dsn}_away")
+    run(ends="failed")
+    (project.folder / "down").unlink()
+    run(ends="failed")
+    monkeypatch.setenv("AIRFLOW_CONN_DW", dw.dsn)
+    run()
+
+    check = f"The health check of {project.name}"
+    assert heard(project, "by_notifier") == [f"{check} is failing", f"{check} has recovered"]
+    failing, recovered = map(json.loads, heard(project, "by_function"))
+    assert failing["cause"].startswith("cannot connect to STATE_DSN")
+    assert failing["emails"] == recovered["emails"] == ["data@example.com"]
+    assert failing["since"] == recovered["since"]
+    assert not [key for key in variable_keys() if key.startswith("bollhav_outage")]
+
+
+def test_a_model_file_that_cannot_be_imported_is_told_of(project, run):
+    project.define("t = model(end=day(1))", NOTIFYING)
+    (project.folder / "broken.py").write_text("1 / 0")
+    run(ends="failed")
+    [notice] = map(json.loads, heard(project, "by_function"))
+    assert (notice["model"], notice["condition"]) == (f"The health check of {project.name}", "failing")
+    assert "broken.py" in notice["cause"]
+
+
+def variable_keys():
+    from airflow.models import Variable
+    from airflow.utils.session import create_session
+    from sqlalchemy import select
+
+    with create_session() as session:
+        return list(session.scalars(select(Variable.key)))
+
+
 def test_a_dry_run_checks_nothing_and_a_sandbox_is_checked_but_sends_no_notice(project, run, task_log):
     project.define(TROUBLED, NOTIFYING)
     run(dry_run=True)
