@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from difflib import get_close_matches
 from pathlib import Path
 
 from bollhav.definition.model import Model
@@ -12,6 +13,7 @@ from bollhav.errors import DefinitionError
 
 _OTHER_COMMENTS = r"(?:\s|--.*|/\*(?!\s*bollhav\b)[\s\S]*?\*/)*+"  # such as a licence
 _OPENING = re.compile(rf"{_OTHER_COMMENTS}/\*\s*bollhav\b", re.IGNORECASE)
+_FIRST_WORD = re.compile(r"\s*/\*\s*(\w+)")
 _FIRST_BYTES = 65_536
 _NO_LETTERS = bytes([0, *range(128, 256)])
 # A cron such as "*/5 * * * *" stands in quotes, and does not end the comment.
@@ -22,7 +24,12 @@ def is_model_file(path: Path) -> bool:
     """Returns whether our comment comes before a file's SQL, in whatever encoding. No other file is read further."""
     with path.open("rb") as file:
         letters = file.read(_FIRST_BYTES).translate(None, _NO_LETTERS)
-    return _OPENING.match(letters.decode()) is not None
+    if _OPENING.match(letters.decode()):
+        return True
+    word = _FIRST_WORD.match(letters.decode())
+    if word and get_close_matches(word[1].lower(), ["bollhav"], cutoff=0.8):
+        raise DefinitionError(f"{path}: its comment begins with {word[1]!r}; write /* bollhav to make it a model")
+    return False
 
 
 def model_in(path: Path, root: Path, defaults: Callable[[Path], Settings]) -> Model:

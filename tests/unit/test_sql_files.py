@@ -116,6 +116,11 @@ def test_a_mart_that_is_keyed_by_its_time_loses_the_rows_that_are_gone(folder, k
     assert mart.write_mode is mode
 
 
+def test_a_misspelt_comment_is_not_passed_over(folder):
+    with pytest.raises(DefinitionError, match=r"t\.sql: its comment begins with 'bolhav'"):
+        discover(folder({"s/t.sql": "/* bolhav */ SELECT 1"}))
+
+
 def test_a_default_cannot_be_about_one_model(folder):
     with pytest.raises(DefinitionError, match=r"defaults\.toml, line 2: key is about one model"):
         discover(folder({"defaults.toml": '\nkey = "id"', "s/t.sql": "/* bollhav */ SELECT 1"}))
