@@ -6,6 +6,8 @@ import socket
 import subprocess
 import tempfile
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
@@ -50,6 +52,7 @@ class ThrowawayPostgres:
         self.password = uuid.uuid4().hex
         self._settings = {"port": self.port, "listen_addresses": "127.0.0.1", "unix_socket_directories": "", **settings}
         self._binaries = find_binaries()
+        self._databases: list[str] = []
         self._user = "nobody" if os.geteuid() == 0 else None  # Postgres refuses to run as root
 
     def __enter__(self) -> Self:
@@ -79,7 +82,17 @@ class ThrowawayPostgres:
         name = name or f"db_{uuid.uuid4().hex}"
         with psycopg.connect(self.dsn(), autocommit=True) as conn:
             conn.execute(f'CREATE DATABASE "{name}"')
+        self._databases.append(name)
         return self.dsn(name)
+
+    @contextmanager
+    def dropping_new_databases(self) -> Iterator[None]:
+        """Drops the databases that the block has created. Hundreds of them would take minutes to delete from a disk."""
+        earlier = len(self._databases)
+        yield
+        while len(self._databases) > earlier:
+            with psycopg.connect(self.dsn(), autocommit=True) as conn:
+                conn.execute(f'DROP DATABASE IF EXISTS "{self._databases.pop()}" WITH (FORCE)')
 
     def _run(self, program: str, *arguments: str) -> None:
         command = [str(self._binaries / program), "-D", str(self._home / "data"), *arguments]

@@ -27,6 +27,16 @@ def postgres():
         yield server
 
 
+@pytest.fixture(autouse=True)
+def _drop_the_tests_databases(request):
+    """Fixtures of a wider scope are set up before this one, so their databases stay."""
+    if "postgres" not in request.fixturenames:
+        yield
+        return
+    with request.getfixturevalue("postgres").dropping_new_databases():
+        yield
+
+
 @pytest.fixture
 def dsn(postgres):
     """The DSN of a new, empty database."""

@@ -64,7 +64,7 @@ def main() -> int:
             for played, (seed, verdict) in enumerate(zip(seeds, verdicts, strict=True), start=1):
                 if verdict.difference:
                     differing[seed] = verdict
-                    print(f"seed {seed}: {verdict.difference.kind}", flush=True)
+                    print(f"seed {seed}: {verdict.difference.kind}\n{verdict.difference.detail}", flush=True)
                 else:
                     counts.update(windows=verdict.windows, loads=verdict.loads, rows=verdict.rows)
                     counts.update(grouped=verdict.grouped)
