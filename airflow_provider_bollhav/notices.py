@@ -1,4 +1,4 @@
-"""What a timer's `notify` is told when a model turns failing or late, and when it recovers."""
+"""What a timer's `notify` is told when a model turns failing, late or undecided, and when it recovers."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class Notice:
     model: str
     """The model's full name. Where health cannot be told, it is `The health check of` and the DAG's id."""
     condition: str
-    """`failing`, `late` or `recovered`."""
+    """`failing`, `late`, `undecided` or `recovered`."""
     since: datetime
     """When the trouble began."""
     cause: str

@@ -174,7 +174,7 @@ def health(picture: Picture, runs: Sequence[ModelRun]) -> list[Health]:
 
 
 def tell_of_turns(store: StateStore, channel: str, healths: Sequence[Health], send: Callable[[Turn], None]) -> None:
-    """Calls `send` for each model that has turned failing or late, or has recovered, since the channel last heard."""
+    """Calls `send` for each model that has got into trouble, or has recovered, since the channel last heard."""
     from bollhav.state import notices
 
     notices.tell_of_turns(store, channel, healths, send)

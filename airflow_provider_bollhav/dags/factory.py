@@ -156,7 +156,7 @@ class BollhavDagFactory:
         :param workers: the number of identical tasks that share the work
         :param time_budget: how long a worker may start new windows, as a duration or in seconds
         :param notify: an Airflow notifier, a function of the context, or a list of them. Each is called once when a
-            model turns failing or late and once when it recovers, with a `Notice` in the context as `notice`.
+            model turns failing, late or undecided, and once when it recovers. The context has a `Notice` as `notice`.
         :param operator_args: arguments for its workers, on top of the factory's
         :param dag_tags: the DAG's own tags
         """

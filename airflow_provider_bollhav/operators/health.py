@@ -26,7 +26,7 @@ class BollhavHealthOperator(BollhavOperator):
     """Fails while one of the models is unhealthy, or if a worker of this run has failed. It loads nothing.
 
     :param workers: the ids of the tasks that load the models
-    :param notifiers: each is called once when a model turns failing or late, and once when it recovers
+    :param notifiers: each is called once when a model turns failing, late or undecided, and once when it recovers
     """
 
     ui_color = "#f1ece4"

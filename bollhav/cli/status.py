@@ -93,6 +93,8 @@ def _row(
 ) -> tuple[str, ...]:
     owed = {"failed": it.error, "running": it.running, "blocked": it.blocked, "pending": it.pending, "due": it.unasked}
     notes = [it.blocked_reason]
+    if health.condition is readers.Condition.FAILING and not it.error:
+        notes.append("its worker is lost" if it.running else "it fails before its windows")
     if health.rebuilding:
         notes.append(f"{count(health.rebuilding, 'window')} left to build again after a change")
     if health.outdated:

@@ -1,4 +1,4 @@
-"""Telling a channel once when a model turns failing or late, and once when it recovers."""
+"""Telling a channel once when a model turns failing, late or undecided, and once when it recovers."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from bollhav.state.readers.health import Condition, Health
 from bollhav.state.store import StateStore
 
 _SQL = named_statements(__package__, "notices.sql")
-_TROUBLE = (Condition.FAILING, Condition.LATE)
+_TROUBLE = (Condition.FAILING, Condition.LATE, Condition.UNDECIDED)
 
 
 @dataclass(frozen=True)

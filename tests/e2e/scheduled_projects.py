@@ -138,6 +138,8 @@ dag = factory(operator_args=arguments).stateless(ID, schedule="@daily", end_date
     # Each kind of trouble lasts until the test says that it is mended. The test makes the database that is away.
     "on_call": (
         """
+import os
+
 MENDED = (HERE / "mended").exists()
 OURS = {"end": day(2), "people": People([Contact("Data", "data@example.com")])}
 
@@ -154,6 +156,9 @@ misspelt = model("misspelt", upstream=[on("orders" if MENDED else "order")], **O
 QUERY = "SELECT {{ since }} AS at, n FROM public.made_later"
 set_up = model("set_up", query_builder=QUERY, target={"columns": []}, **OURS)
 away = model("away", target={"dsn_env_var": "AWAY_DSN"}, **OURS)
+edited = model("edited", query_builder="SELECT {{ since }} AS at, 2 AS n", **OURS)
+kill = lambda *_: os.kill(os.getpid(), 9)
+with_killer = model("with_killer", read=one_row if MENDED else kill, upstream=[on("orders")], **OURS)  # it runs last
 """,
         """
 from airflow.providers.smtp.notifications.smtp import SmtpNotifier

@@ -161,7 +161,7 @@ def test_the_page_has_the_health_and_the_cause_of_the_status_command(page, troub
         "stopped": ("late", "check what schedules it"),
         "no_file": ("healthy, waiting", "is not ready: the file has not come"),
         "recut": ("failing", "Two grids never mix"),
-        "undecided": ("undecided", "bollhav reset --changed"),
+        "undecided": ("undecided", "`--history` in `bollhav run`"),
         "rebuilding": ("healthy, waiting", "Rebuilding after a change: 3 of 5 windows left"),
         "stateless": ("healthy", "this is what its ledger says"),
     }.items():

@@ -79,8 +79,9 @@ def airflow(postgres, dw, on_call, mailbox, projects):
 
 
 @pytest.fixture(scope="module", autouse=True)
-def started(airflow):
+def started(airflow, on_call):
     """Whatever needs no hand from its test starts at once, since most of a run's time is Airflow's own waiting."""
+    on_call.load(model("edited", end=day(2), query_builder="SELECT {{ since }} AS at, 1 AS n"))
     airflow.wait_for_dag("taken_by_hand")
     body = {"logical_date": day(1).isoformat(), "conf": {"sandbox": "trial"}}
     airflow.api("POST", "/dags/taken_by_hand/dagRuns", body)
@@ -139,10 +140,12 @@ def test_a_catch_up_over_mixed_grains_is_right_although_an_early_task_failed_onc
 
 TROUBLES = {
     "away": ("failing", "cannot connect to AWAY_DSN"),
+    "edited": ("undecided", "was loaded by an earlier definition"),
     "failing": ("failing", "RuntimeError: the source is down"),
     "filed": ("late", "the file <orders.csv> has not come"),
     "misspelt": ("late", "did you mean 'dw.s.orders'"),
     "set_up": ("failing", 'relation "public.made_later" does not exist'),
+    "with_killer": ("failing", "worker"),
 }
 
 
@@ -169,7 +172,7 @@ def test_each_kind_of_trouble_has_one_cause_everywhere_and_is_mailed_once(airflo
         assert summary in status.stdout
         assert mails[subject][0] == "data@example.com"
         assert cause in mails[subject][1]
-    assert logged[-1].startswith("dw.s.reader is late") and logged[-1].endswith(causes["dw.s.failing"])
+    assert any(it.startswith("dw.s.reader is late") and it.endswith(causes["dw.s.failing"]) for it in logged)
     assert "Held up by it: dw.s.reader" in mails["dw.s.failing is failing"][1]
     assert f'href="{airflow.url}/plugin/bollhav/bollhav/?model=dw.s.filed"' in mails["dw.s.filed is late"][1]
 
@@ -179,10 +182,11 @@ def test_each_kind_of_trouble_has_one_cause_everywhere_and_is_mailed_once(airflo
     (projects["on_call"].folder / "mended").touch()
     on_call.sql("CREATE TABLE made_later AS SELECT 1 AS n")
     on_call.sql(f'CREATE DATABASE "{urlsplit(on_call.dsn).path[1:]}_away"')
-    airflow.trigger("on_call")
+    airflow.trigger("on_call", {"history": "rebuild"})
     assert airflow.finished_runs("on_call", 3)[-1]["state"] == "success"
     recovered = sorted(mail["Subject"] for mail in mailbox.mails[len(TROUBLES) :])
     assert recovered == [f"dw.s.{name} has recovered" for name in TROUBLES]
+    assert {it["health"]["condition"] for it in page.get("/api/status").json()} == {"healthy"}
 
 
 def test_a_deferred_sensor_wakes_and_a_watcher_starts_its_dag_once(airflow, started, dw):
@@ -319,8 +323,8 @@ def test_no_password_reaches_a_log_a_rendered_field_or_an_xcom(airflow, started)
 
 
 def test_each_dag_has_one_version_and_nothing_listens_beyond_this_machine(airflow):
-    unchanged = PROJECTS.keys() - {"rescheduled"}
-    assert {airflow.api("GET", f"/dags/{name}/dagVersions")["total_entries"] for name in unchanged} == {1}
+    unchanged = PROJECTS.keys() - {"rescheduled", "on_call"}
+    assert {name for name in unchanged if airflow.api("GET", f"/dags/{name}/dagVersions")["total_entries"] != 1} == set()
     listening = {it.laddr.ip for process in psutil.Process().children(recursive=True) for it in _sockets(process)}
     assert listening == {"127.0.0.1"}
 

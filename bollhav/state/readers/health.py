@@ -161,7 +161,7 @@ class _Examination:
             return None
         text = (
             "was loaded by an earlier definition, and cannot be built again unasked; "
-            "load it again with `bollhav reset --changed`, or keep it by adding `--history keep` to `bollhav run`"
+            "say `rebuild` or `keep` as `history` in the trigger form, or after `--history` in `bollhav run`"
         )
         return self._own(Condition.UNDECIDED, defined.as_of if defined else self._last_run.changed_at, text, spans.hull)
 

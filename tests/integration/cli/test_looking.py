@@ -168,7 +168,7 @@ def test_gui_serves_the_state_and_says_when_its_port_is_taken(bollhav):
         try:
             while server.poll() is None and not is_listening(port):
                 time.sleep(0.05)
-            assert b"dw.s.clean" in build_opener(ProxyHandler({})).open(f"http://127.0.0.1:{port}/api/graph").read()
+            assert b"dw.s.clean" in build_opener(ProxyHandler({})).open(f"http://127.0.0.1:{port}/api/picture").read()
             code, _, err = bollhav("gui", "--port", str(port))
             assert (code, "choose another --host or --port" in err) == (1, True)
         finally:

@@ -101,7 +101,7 @@ def test_each_kind_of_run_writes_only_what_it_says(bollhav, dw, screen):
     @functools.partial(screen, size=(80, 24))
     async def _(it):
         await it.run("f3")
-        assert it.models["dw.s.raw"] == "3 units, 2024-01-01 → 2024-01-04"
+        assert it.models["dw.s.raw"] == "3 windows, 2024-01-01 → 2024-01-04"
         assert shlex.split(it.text("command"))[-1] == "--dry-run"
         await it.run("f2")
         assert "6 windows would run" in it.log and dw.schemas() == set()
