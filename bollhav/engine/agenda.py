@@ -178,7 +178,7 @@ class Agenda:
         if not site.stateful:
             scope |= [self._only]
         redo.for_changes(self.changes)
-        redo.for_resets(self.schedule.requests() if self.schedule and self.schedule.fits_model else ())
+        redo.for_resets(self.schedule.requests() if self.schedule else ())
         redo.again(self.context.supposed_resets.get(run.model.name, Spans()))
         redo.for_options(scope)
         redo.for_refresh()

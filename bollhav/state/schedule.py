@@ -61,7 +61,9 @@ class Schedule:
         return bool(self.table and self.table.rows([Status.APPLIED], limit=1))
 
     def requests(self) -> Iterator[Request]:
-        if self.table and (self._survey.highest_status >= Status.PENDING.value or self.is_format_1):
+        """Yields the resets, both of windows that have a row and of those that have none."""
+        may_have_requests = self._survey.highest_status >= Status.PENDING.value or self.is_format_1
+        if self.table and self.fits_model and may_have_requests:
             self._requests = self.table.requests(with_reloads=self.is_format_1)
         windows = defaultdict(list)
         for row in self._requests:
@@ -87,7 +89,7 @@ class Schedule:
         store.ensure()
         if self.table and self._requests:
             self.table.forget_requests({row.run_id for row in self._requests})
-        if self.entry and self.entry.unstarted_reset and self.fits_model:
+        if self.entry and self.entry.unstarted_reset:
             store.forget_resets(self._name, self.entry.unstarted_reset[0])
         if self.table and self.entry and is_registered(self.entry) and not self._survey.disturbed:
             changes = changes_after(self._survey)

@@ -134,6 +134,14 @@ def test_rows_that_the_user_says_are_gone_are_appended_again_once(dw, how):
     assert dw.loaded() == first(3)
 
 
+def test_a_reset_while_state_has_no_window_is_done_by_the_next_run_alone(dw):
+    dw.load(model(), now=day(0, hours=5))
+    dw.load(model(), state_disabled=True, since=day(0), until=day(1))
+    dw.reset("t")
+    assert [dw.load(model()).totals()["applied"] for _ in range(2)] == [3, 0]
+    assert dw.loaded() == first(3)
+
+
 def test_a_window_that_is_reset_and_then_appended_is_there_once(dw):
     dw.load(model(target=REPLACES))
     dw.reset("t", since=day(1), until=day(2))
