@@ -27,9 +27,11 @@ from bollhav.planning.gates import NOT_READY, blocked_reason
 from bollhav.planning.owed import Status
 from bollhav.planning.run import RUNNING
 from bollhav.planning.windows import with_twins
+from bollhav.writing.backend import LiveTable
 from bollhav.writing.destination import Destination
 from bollhav.writing.ledger import Contents, Entry, Kind, Ledger
 from bollhav.writing.modes import mode_of
+from bollhav.writing.tables import describe_target
 from bollhav.writing.writer import Writer
 
 if TYPE_CHECKING:
@@ -60,6 +62,7 @@ class Committer:
         self.host = Host(agenda.context, site.data, destination=self._destination)
         self._ledger = Ledger(site.data, self._model.target)
         self._ledger.contents = agenda.ledger.contents
+        self._last_alteration: Entry | None = None  # that the table is known to have survived as it was described
         self._as_of = agenda.as_of() if agenda.windows else agenda.run.now
         # With no state, a table with no windows takes what each run brings, whatever other runs have landed.
         self._lands_in_each_run = self._run.calendar is None and not site.stateful
@@ -208,6 +211,7 @@ class Committer:
         """Does steps 2 and 3 of the ledger's protocol. Returns each window's rows, and what the body returned."""
         model, data = self._model, self.data
         self._agenda.changes.refuse_if_replaced(self._ledger.contents)
+        self._refuse_if_altered()
         try:
             data.begin(f"rows {model.target.table}" if self._takes_turns else None)
             writers, rows, result = write()
@@ -231,6 +235,15 @@ class Committer:
                     self._run, f"{writer.window.astimezone(model.tz)}: {warning}" if model.batching else warning
                 )
         return rows, result
+
+    def _refuse_if_altered(self) -> None:
+        """Raises if another worker has renamed or widened a column, as rows would be sent in its former type."""
+        described, alteration = self._agenda.live, self._ledger.contents.newest(Kind.ALTERED)
+        if described and alteration != self._last_alteration and not self._model.target.recreate_table:
+            live = describe_target(self.data, self._model.target)
+            if live is None or not _types_of(described) <= _types_of(live):
+                raise Superseded
+            self._last_alteration = alteration
 
     def _write_one(self, window: TZInterval, body: Body) -> _Written:
         writer = self._writer(window)
@@ -295,7 +308,7 @@ class Committer:
     def _was_overtaken(self, before: Contents, guarded: list[TZInterval]) -> bool:
         """Reads the ledger again, and returns whether another load has changed what it says of these windows."""
         after, spans = self._ledger.read(), Spans(guarded)
-        if after.newest(Kind.DEFINED) != before.newest(Kind.DEFINED):
+        if any(after.newest(kind) != before.newest(kind) for kind in (Kind.DEFINED, Kind.ALTERED)):
             return True
         return bool(after.landed_after(before.number) & spans) or after.landed & spans != before.landed & spans
 
@@ -321,6 +334,10 @@ class Committer:
 
 class _ClaimLost(Exception):
     """A window was reset, or taken over, while it ran."""
+
+
+def _types_of(table: LiveTable) -> set[tuple[str, str]]:
+    return {(name, column.type.sql) for name, column in table.columns.items()}
 
 
 def _span_of(windows: Sequence[TZInterval]) -> TZInterval:

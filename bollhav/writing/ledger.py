@@ -11,8 +11,8 @@ A load goes like this:
 1. It reads the ledger, and remembers the highest number that it has seen.
 2. It begins a transaction. It deletes the rows of its windows if they have landed, and writes its own.
 3. It adds its LANDED entry and commits. The entry is refused if another load has landed on any of those windows with
-   a higher number, since step 2 then went by an old picture. It is also refused if the model has been DEFINED anew,
-   as the load may have run old code. The load rolls back, and starts again at step 1.
+   a higher number, since step 2 then went by an old picture. It is also refused if the model has been DEFINED anew
+   or the table ALTERED, as the load may have run old code. The load rolls back, and starts again at step 1.
 
 So of two loads of one window only one commits, whatever state, lock or clock either of them had.
 
@@ -64,6 +64,7 @@ class Kind(StrEnum):
     CHANGED = "changed"  # for readers: rows in the span have changed; `load` is the column that says so, if any
     RAN = "ran"  # a table with no windows has had its rows from the run `load`
     DEFINED = "defined"  # the model's record has the digest `load`; `as_of` is when what it computes last changed
+    ALTERED = "altered"  # the table's columns or indexes were changed with this entry
     EARLIER = "earlier"  # the span was loaded by an earlier definition, and stays so until it lands again
     KEPT = "kept"  # the user keeps what earlier definitions have loaded
 
@@ -165,7 +166,7 @@ class Contents:
             *self._merged_landings(self.stale, seen=0),
             *(Entry(Kind.INHERITED, span, number=self.number) for span in self.inherited),
             *(Entry(Kind.EARLIER, span, number=self.number) for span in self.earlier),
-            *filter(None, [self.newest(Kind.DEFINED)]),
+            *filter(None, [self.newest(Kind.DEFINED), self.newest(Kind.ALTERED)]),
             *emptied[-1:],
             *requests[-_REQUESTS_KEPT:],
             *followed.values(),
@@ -227,7 +228,7 @@ class Ledger:
     def landing(self, entries: Sequence[Entry], seen: int, guarded: Iterable[TZInterval]) -> list[Statement]:
         """Returns the statements of step 3. They fail if, after number `seen`, a load has landed on a guarded span.
 
-        They also fail if the model has been defined anew since, or if the run of a RAN entry has landed.
+        They also fail after a DEFINED or ALTERED entry, or if the run of a RAN entry has landed.
         """
         values: list[str] = []
 
@@ -235,7 +236,7 @@ class Ledger:
             values.append(f"'{value}'" if isinstance(value, str) else str(value))
             return f"CAST(${len(values)} AS {'VARCHAR(64)' if isinstance(value, str) else 'BIGINT'})"
 
-        rivals = [f"kind = '{Kind.DEFINED}'"]
+        rivals = [f"kind IN ('{Kind.DEFINED}', '{Kind.ALTERED}')"]
         for span in guarded:
             overlaps = f"since_us < {given(to_micros(span.end))} AND until_us > {given(to_micros(span.start))}"
             rivals.append(f"kind = '{Kind.LANDED}' AND {overlaps}")

@@ -1,6 +1,7 @@
 """Giving a model its table, and the table its ledger."""
 
 from datetime import UTC, datetime
+from functools import partial
 
 from bollhav.definition.dialect import TableName, digest
 from bollhav.intervals import ALL_TIME, TZInterval
@@ -46,7 +47,10 @@ def open_table(
         ledger.create_table()
     if ledger.pretends or only_looks:
         return live, ddl
-    ensured = ensure_table(backend, model, live, past, on_create=lambda: ledger.add(_forgetting)) if ddl else live
+    ensured = live
+    if ddl:
+        on_create, on_alter = partial(ledger.add, _forgetting), partial(ledger.add, lambda _: [Entry(Kind.ALTERED)])
+        ensured = ensure_table(backend, model, live, past, on_create=on_create, on_alter=on_alter)
     if live is None:
         ledger.read()  # another worker may have been the one to create it
     if ensured:

@@ -67,9 +67,18 @@ def _mark_sql(backend: Backend, schema: str, suffix: str) -> str:
 
 
 def ensure_table(
-    backend: Backend, model: Model, live: LiveTable | None, past: Past, on_create: Callable[[], None]
+    backend: Backend,
+    model: Model,
+    live: LiveTable | None,
+    past: Past,
+    *,
+    on_create: Callable[[], None],
+    on_alter: Callable[[], None],
 ) -> LiveTable | None:
-    """Creates or alters the table, and refuses a change that would lose data. None if it declares no columns."""
+    """Creates or alters the table, and refuses a change that would lose data. None if it declares no columns.
+
+    `on_create` and `on_alter` are called in the transaction that does so.
+    """
     target = model.target
     if live is None and not target.columns:
         return None
@@ -80,6 +89,7 @@ def ensure_table(
                 if needed := alterations(backend, model, found, past):
                     # All at once, as a view's new query may need every one of them.
                     backend.under_views(target.table, partial(_apply, needed), past.views())
+                    on_alter()
             else:
                 ensure_schema(backend, target.table.schema, target.suffix)
                 create_table(backend, target)

@@ -11,15 +11,21 @@ from tests.contract.kit import Database
 @contextmanager
 def _database(request, library, with_state_store=False):
     with ExitStack() as stack:
+
+        def new_postgres_database():
+            postgres = request.getfixturevalue("postgres")
+            stack.enter_context(postgres.dropping_new_databases())
+            return postgres.create_database()
+
         if library == "psycopg":
-            dsn = request.getfixturevalue("postgres").create_database()
+            dsn = new_postgres_database()
         elif not mssql.SERVER_DSN:
             pytest.skip(f"{mssql.VARIABLE} names no SQL Server")
         elif library == "pyodbc" and not mssql.odbc_driver():
             pytest.skip("no ODBC driver for SQL Server is installed")
         else:
             dsn = stack.enter_context(mssql.throwaway_database())
-        state_dsn = request.getfixturevalue("postgres").create_database() if with_state_store else None
+        state_dsn = new_postgres_database() if with_state_store else None
         database = Database(library, dsn, state_dsn)
         stack.enter_context(closing(database.backend.conn))
         yield database

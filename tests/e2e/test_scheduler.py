@@ -324,7 +324,9 @@ def test_no_password_reaches_a_log_a_rendered_field_or_an_xcom(airflow, started)
 
 def test_each_dag_has_one_version_and_nothing_listens_beyond_this_machine(airflow):
     unchanged = PROJECTS.keys() - {"rescheduled", "on_call"}
-    assert {name for name in unchanged if airflow.api("GET", f"/dags/{name}/dagVersions")["total_entries"] != 1} == set()
+    assert {
+        name for name in unchanged if airflow.api("GET", f"/dags/{name}/dagVersions")["total_entries"] != 1
+    } == set()
     listening = {it.laddr.ip for process in psutil.Process().children(recursive=True) for it in _sockets(process)}
     assert listening == {"127.0.0.1"}
 

@@ -4,6 +4,7 @@ import pytest
 
 from bollhav.engine import agenda
 from bollhav.engine.redo import Redo
+from bollhav.engine.transaction import Committer
 from bollhav.model import Materialization, WriteMode, mirror
 from bollhav.postgres import PostgresColumn, PostgresType
 from bollhav.postgres.backend import PostgresBackend
@@ -127,3 +128,23 @@ def test_a_mirror_that_is_given_another_source_takes_all_of_that(dw):
         copy = mirror(f"public.{table}", schema="s", name="t", changed_at="at", chunk="@daily", begin=BEGIN)
         dw.load(copy, now=day(3 + n))
         assert numbers(dw) == [n]
+
+
+@pytest.mark.parametrize("target", [{"columns": COLUMNS}, UPSERTS], ids=["appends", "upserts"])
+def test_old_code_writes_nothing_in_the_old_type_once_a_column_is_widened(dw, monkeypatch, target):
+    """The bytes of a small BIGINT are also those of a NUMERIC zero."""
+
+    def with_n(data_type):
+        columns = target["columns"][0], PostgresColumn("n", data_type=data_type)
+        return model(read=lambda run, interval: [{"at": interval.since, "n": 7}], target={**target, "columns": columns})
+
+    def new_code_dies_once_it_has_altered_the_table():
+        meanwhile(monkeypatch, Redo, "for_changes", lambda: 1 / 0)
+        dw.run(new, now=day(1))
+
+    old, new = with_n(PostgresType.BIGINT), with_n(PostgresType.NUMERIC)
+    dw.load(old, now=day(1))
+    meanwhile(monkeypatch, Committer, "_write_one", new_code_dies_once_it_has_altered_the_table)
+    assert dw.run(old).failures == []
+    dw.load(new, history="keep")
+    assert numbers(dw) == [7, 7, 7]

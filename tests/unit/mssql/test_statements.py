@@ -146,7 +146,7 @@ def load_in_every_way(backend):
 
 def do_the_rest(backend):
     table, wider = TableName(NAME, NAME), model(target={"columns": [*COLUMNS, MssqlColumn("new")]})
-    tables.ensure_table(backend, wider, backend.describe(table), Past(), on_create=None)
+    tables.ensure_table(backend, wider, backend.describe(table), Past(), on_create=None, on_alter=lambda: None)
     tables.ensure_schema(backend, NAME, "suffix")
     backend.create_table(table, [MssqlColumn(it.name, data_type=it) for it in MssqlType], [])
     tables.create_table(
