@@ -166,7 +166,8 @@ class Agenda:
         rows = self._progress.filled.hull if state_knows else None
         run = self.run
         past = Past(self.changes.columns_before, run.views_of_project, starts_over=run.redoes(self.site.stateful))
-        self.live, ddl = open_table(self.site.data, run, self.ledger, live, rows.start if rows else None, past)
+        known_from, guard = rows.start if rows else None, self.changes.refuse_if_replaced
+        self.live, ddl = open_table(self.site.data, run, self.ledger, live, known_from, past, guard)
         self.ddl += ddl
 
     def _bring_ledger_up_to_date(self) -> Spans:

@@ -1,5 +1,6 @@
 """Giving a model its table, and the table its ledger."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
 
@@ -24,10 +25,12 @@ def open_table(
     live: LiveTable | None,
     known_from: datetime | None = None,
     past: Past | None = None,
+    refuse_if_replaced: Callable[[Contents], None] = lambda contents: None,
 ) -> tuple[LiveTable | None, list[str]]:
     """Creates or alters the table, and begins its ledger if it has none. Under a ledger that pretends it only looks.
 
     `known_from` is where the model's state begins, which says what the table holds from there on.
+    `refuse_if_replaced` sees the ledger before any DDL commits, so that old code undoes nothing that new code has done.
     Returns the table, and the DDL that it needed.
     """
     model, past = run.model, past or Past()
@@ -47,10 +50,17 @@ def open_table(
         ledger.create_table()
     if ledger.pretends or only_looks:
         return live, ddl
-    ensured = live
-    if ddl:
-        on_create, on_alter = partial(ledger.add, _forgetting), partial(ledger.add, lambda _: [Entry(Kind.ALTERED)])
-        ensured = ensure_table(backend, model, live, past, on_create=on_create, on_alter=on_alter)
+
+    def created(contents: Contents) -> list[Entry]:
+        refuse_if_replaced(contents)
+        return _forgetting(contents)
+
+    def altered(contents: Contents) -> list[Entry]:
+        refuse_if_replaced(contents)
+        return [Entry(Kind.ALTERED)]
+
+    on_create, on_alter = partial(ledger.add, created), partial(ledger.add, altered)
+    ensured = ensure_table(backend, model, live, past, on_create=on_create, on_alter=on_alter) if ddl else live
     if live is None:
         ledger.read()  # another worker may have been the one to create it
     if ensured:

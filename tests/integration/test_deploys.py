@@ -75,6 +75,14 @@ def test_old_code_does_not_add_a_column_again_that_the_new_code_has_just_renamed
     assert dw.sql("SELECT * FROM s.t ORDER BY at") == [(day(0), 1), (day(1), 1), (day(2), 2)]
 
 
+def test_old_code_does_not_make_a_table_again_that_the_new_code_has_just_renamed(dw, monkeypatch):
+    dw.load(model(state=None), now=day(1))
+    new = model("u", state=None, renamed_from="s.t")
+    meanwhile(monkeypatch, agenda, "describe_target", lambda: dw.load(new, now=day(1)))
+    assert dw.run(model(state=None), now=day(2)).failures == []
+    assert dw.sql("SELECT to_regclass('s.t'), (SELECT count(*) FROM s.u)") == [(None, 1)]
+
+
 def test_readers_follow_an_edited_view_that_could_not_be_made_at_first(dw, monkeypatch):
     above = view("top", "low"), reader(of="top")
     dw.load(raw(), view("low", "raw"), *above)
