@@ -24,11 +24,11 @@ def start_job(unused_dsns: multiprocessing.SimpleQueue) -> None:
 
 
 def play_seed(seed: int, calm: bool) -> Verdict:
-    return play(draw_history(seed, calm=calm), _databases)
+    return play(draw_history(seed, calm=calm), _databases, pauses=True)
 
 
 def shrunk_account(seed: int, verdict: Verdict, calm: bool) -> str:
-    return account_of(*shrink(draw_history(seed, calm=calm), verdict, partial(play, databases=_databases)))
+    return account_of(*shrink(draw_history(seed, calm=calm), verdict, partial(play, databases=_databases, pauses=True)))
 
 
 def parse_arguments() -> argparse.Namespace:

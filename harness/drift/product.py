@@ -1,12 +1,16 @@
 """The one place that drives bollhav: a run, a reset, and what came of them."""
 
+import random
 import re
+import time
 import traceback
-from collections.abc import Callable
-from contextlib import AbstractContextManager, closing
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from unittest import mock
+
+import psycopg
 
 from bollhav import api
 from bollhav.engine import groups
@@ -24,6 +28,7 @@ Openers = dict[str, Callable[[], object]]  # a function that connects, for each 
 
 SOURCE_DSN = "SOURCE_DSN"
 
+_CHANCE_OF_A_PAUSE, _MEAN_PAUSE = 0.03, 0.03
 _OUTAGE = re.compile("division by zero|divide by zero", re.IGNORECASE)
 _NO_SUCH_NAME = re.compile(r"(relation|column) \S+ does not exist|Invalid (object|column) name")
 _STATE_MODES = {"bulldozer": StateMode.BULLDOZER, "torch": StateMode.TORCH}
@@ -50,6 +55,20 @@ class Outcome:
 def grouping(*, early: bool) -> AbstractContextManager:
     """While it lasts, and if `early`, two owed windows make a group."""
     return mock.patch.object(groups, "FEWEST_WINDOWS", 2 if early else groups.FEWEST_WINDOWS)
+
+
+@contextmanager
+def stumbling() -> Iterator[None]:
+    """While it lasts, a worker now and then pauses before a statement to Postgres, so that another may overtake it."""
+    wait = psycopg.Connection.wait
+
+    def wait_after_a_pause(*arguments, **keywords):
+        if random.random() < _CHANCE_OF_A_PAUSE:
+            time.sleep(random.expovariate(1 / _MEAN_PAUSE))
+        return wait(*arguments, **keywords)
+
+    with mock.patch.object(psycopg.Connection, "wait", wait_after_a_pause):
+        yield
 
 
 def run(release: Release, step: Run, now: datetime, openers: Openers) -> Outcome:

@@ -3,6 +3,7 @@
 import tempfile
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -53,10 +54,11 @@ class Verdict:
     rows: int = 0  # that were compared
 
 
-def play(history: History, databases: Databases) -> Verdict:
+def play(history: History, databases: Databases, *, pauses: bool = False) -> Verdict:
+    """With `pauses`, two workers pause at random. That finds more races, but may not find one again."""
     databases.clear()
     with tempfile.TemporaryDirectory() as folder, product.grouping(early=history.groups_early):
-        simulation = _Simulation(history, databases, Path(folder))
+        simulation = _Simulation(history, databases, Path(folder), pauses)
         try:
             simulation.play()
         except Difference as difference:
@@ -65,8 +67,8 @@ def play(history: History, databases: Databases) -> Verdict:
 
 
 class _Simulation:
-    def __init__(self, history: History, databases: Databases, folder: Path) -> None:
-        self.history, self.databases, self.folder = history, databases, folder
+    def __init__(self, history: History, databases: Databases, folder: Path, pauses: bool) -> None:
+        self.history, self.databases, self.folder, self.pauses = history, databases, folder, pauses
         self.source = SourceSystem(history.start)
         self.freshness = Freshness(history.project, self.source)
         self.snapshots = SnapshotWatch(history.project, databases.read)
@@ -125,7 +127,8 @@ class _Simulation:
             case Run():
                 outcomes = self.run_at_once([step])
             case TwoWorkers():
-                outcomes = self.run_at_once([step.first, step.second])
+                with product.stumbling() if self.pauses else nullcontext():
+                    outcomes = self.run_at_once([step.first, step.second])
             case Reset():
                 self.snapshots.before_reset(step, self.source.now)
                 outcomes = [product.reset(self.releases.newest, step, self.source.now, self.openers)]
