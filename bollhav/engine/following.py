@@ -13,6 +13,7 @@ from bollhav.definition.dialect import digest
 from bollhav.engine.inputs import Input, Inputs
 from bollhav.engine.site import Site
 from bollhav.intervals import ALL_TIME, Spans, TZInterval
+from bollhav.intervals.interval import from_micros, to_micros
 from bollhav.planning.reach import Reach, reach_in_query
 from bollhav.planning.reads import EXISTS, WHOLE, Read, reading
 from bollhav.planning.run import ModelRun
@@ -46,7 +47,7 @@ def news(run: ModelRun, site: Site, read: Read, it: Input, own: Contents) -> New
         return Spans(), None
     cursor = own.newest(Kind.FOLLOWED, digest(read.upstream))
     if run.calendar and it.windowed:
-        return _changed_windows(run, read, it, it.ledger, cursor)
+        return _changed_windows(run, read, it, it.ledger, cursor, own.newest(Kind.DEFINED))
     landing = it.ledger.contents.newest(Kind.LANDED)
     if landing is None or (cursor and cursor.seen >= landing.number):
         return Spans(), None
@@ -75,22 +76,36 @@ def as_of(run: ModelRun, site: Site, inputs: Inputs) -> datetime:
     return min(times)
 
 
-def _changed_windows(run: ModelRun, read: Read, it: Input, ledger: Ledger, cursor: Entry | None) -> News:
+def _changed_windows(
+    run: ModelRun, read: Read, it: Input, ledger: Ledger, cursor: Entry | None, defined: Entry | None
+) -> News:
+    """The cursor's `as_of` is the input's first hole. Its `rows` is the input's end, if the model looks ahead.
+
+    That spares all other models the parsing of their query each time that an input gains a window.
+    """
     contents, seen = ledger.contents, cursor.seen if cursor else 0
-    if contents.number <= seen:
+    is_new_definition = cursor is None or (defined is not None and defined.number > cursor.number)
+    if contents.number <= seen and not is_new_definition:
         return Spans(), None
     changes = ledger.changes_after(seen)
     old_hole, hole = cursor.as_of if cursor else ALL_TIME.end, _first_hole(read, contents)
-    if not changes and hole == old_hole:
+    old_end = from_micros(cursor.rows) if cursor and cursor.rows else None
+    end = contents.landed.hull.end if contents.landed.hull else read.lifetime.start
+    gained = TZInterval.between(old_end, end) if old_end else None
+    if not (changes or gained or is_new_definition) and hole == old_hole:
         return Spans(), None
-    reached = reach(run, read, it) if changes or hole > old_hole else Reach()
+    reached = reach(run, read, it) if changes or old_end or is_new_definition or hole > old_hole else Reach()
     keys = None if reached.columns is None else set(map(column_key, reached.columns))
     spans = [change.span for change in changes if not change.load or keys is None or change.load in keys]
+    if reached.looks_ahead:
+        spans += Spans([gained, TZInterval.between(old_hole, min(hole, end))])
     owed = [reading(read, reached.of(span)) for span in spans]
     # Such windows may have run while the input had a hole, since their gate does not ask for all that they read.
     if (reached.later_windows or reached.all_windows) and hole > old_hole:
         owed.append(TZInterval(old_hole, ALL_TIME.end))
-    return Spans(owed), Entry(Kind.FOLLOWED, load=digest(read.upstream), seen=contents.number, as_of=hole)
+    known_end = to_micros(end) if reached.looks_ahead else 0
+    moved = Entry(Kind.FOLLOWED, load=digest(read.upstream), seen=contents.number, as_of=hole, rows=known_end)
+    return Spans(owed), moved
 
 
 def reach(run: ModelRun, read: Read, it: Input) -> Reach:
@@ -99,7 +114,7 @@ def reach(run: ModelRun, read: Read, it: Input) -> Reach:
         return Reach(all_windows=True)
     shown = _shown_by_query(run, read, it)
     if read.by:  # the user's word counts, but the query may show that it reaches further
-        return (shown or Reach())._replace(columns=frozenset([read.by]), all_windows=False)
+        return (shown or Reach())._replace(columns=frozenset([read.by]), all_windows=False, looks_ahead=False)
     if shown and shown.is_lookup and run.model.follow_upstream:
         return Reach(all_windows=True)
     column = it.model.target.window_column if it.model else None

@@ -24,6 +24,7 @@ from bollhav.planning.gates import Applied, Upstream, Waiting, add_unmet
 from bollhav.planning.options import read_bound
 from bollhav.planning.reads import ENCAPSULATE, EXACT, EXISTS, Node, Read, node_of, reads_of
 from bollhav.planning.run import ModelRun
+from bollhav.planning.snapshots import is_snapshot
 from bollhav.writing.backend import Backend
 from bollhav.writing.ledger import Contents, Kind, Ledger
 
@@ -285,6 +286,8 @@ class Inputs:
             present |= trusted
             unmet = shut(list(unmet), present)
         urgent = [] if self._site.stateful else [window for window in unmet if required.overlaps(window)]
+        if urgent and is_snapshot(self._run):  # what it took for now could not be taken again
+            return unmet, set()
         made_do = set(urgent) - shut(urgent, present | contents.landed).keys()
         return {window: gates for window, gates in unmet.items() if window not in made_do}, made_do
 

@@ -23,9 +23,9 @@ class Cut:
     in_other_zone: bool = False
 
 
-def untraceable(column: Any) -> Placed:
+def untraceable(column: Any, reaches_ahead: bool = False) -> Placed:
     """Returns the cut by which a column has a part in what the window takes, though rows of any time may count."""
-    return column, Cut(None, column.name.lower(), is_lower=False, is_upper=False)
+    return column, Cut(None, column.name.lower(), is_lower=False, is_upper=False, reaches_ahead=reaches_ahead)
 
 
 class Access(NamedTuple):
@@ -103,10 +103,42 @@ class Tracer:
             if value is None:
                 continue
             if mixes_rows or value.find(exp.AggFunc, exp.Add, exp.Sub, exp.DateAdd):
-                yield from map(untraceable, value.find_all(exp.Column))
+                looks_ahead = cut.reaches_ahead or self._sees_later_rows(select, value)
+                yield from (untraceable(it, looks_ahead) for it in value.find_all(exp.Column))
             else:
                 moved = replace(cut, in_other_zone=cut.in_other_zone or value.find(exp.AtTimeZone) is not None)
                 yield from ((it, replace(moved, column=it.name.lower())) for it in value.find_all(exp.Column))
+
+    def _sees_later_rows(self, select: Any, time: Any) -> bool:
+        """Returns whether a result of a SELECT may change when rows come that are later than its `time`."""
+        exp = self._exp
+        names = {time.alias_or_name.lower(), *(it.name.lower() for it in time.find_all(exp.Column))}
+        distinct = select.args.get("distinct")
+        same_for_all = [*(distinct.find_all(exp.Column) if distinct else ())]
+
+        def runs_forward(node: Any, groups: Sequence[Any]) -> bool:
+            """Returns whether each of its groups is of one time, or is taken in order of time."""
+            order = node.args.get("order")
+            grouped = {it.name.lower() for group in groups for it in group.find_all(exp.Column)}
+            keys = [it for it in order.expressions if it.this.name.lower() not in grouped] if order else []
+            return bool(
+                grouped & names or (keys and keys[0].this.name.lower() in names and not keys[0].args.get("desc"))
+            )
+
+        if (select.args.get("limit") or same_for_all) and not runs_forward(select, same_for_all):
+            return True
+        for window in (it for value in select.expressions for it in value.find_all(exp.Window)):
+            named = [it for it in select.args.get("windows") or () if it.name == window.text("alias")]
+            definition = named[0] if named else window
+            frame = window.args.get("spec") or definition.args.get("spec")
+            needs_the_rest = window.find(exp.Lead, exp.Ntile, exp.PercentRank, exp.CumeDist)
+            if needs_the_rest or (frame and "FOLLOWING" in frame.sql().upper()):
+                return True
+            if not runs_forward(definition, definition.args.get("partition_by") or ()):
+                return True
+        # A group is placed by its first row, but its other totals count the later ones.
+        totals = [it for value in select.expressions for it in value.find_all(exp.AggFunc)]
+        return time.find(exp.AggFunc) is not None and not all(isinstance(it, exp.Min) for it in totals)
 
     def _carried_across(self, conditions: Sequence[Any], placed: Sequence[Placed]) -> list[Placed]:
         """Returns the cuts that hold for a column because it is joined to one that is cut."""

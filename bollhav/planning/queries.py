@@ -35,6 +35,7 @@ class WindowUse:
     passes_on: bool  # it hands a bound to a function that returns rows
     accesses: Sequence[Access]
     summed_up: frozenset[str]  # the tables whose whole present contents go into a total that it selects
+    zones: frozenset[str]  # that it or its views name after AT TIME ZONE
 
     def overlap(self) -> str | None:
         """Returns why two windows would get the same rows, if they would."""
@@ -131,6 +132,9 @@ class _Reader:
             passes_on=any(isinstance(place, exp.From | exp.Join | exp.Where) for place in places) or self._is_odd(cuts),
             accesses=list(tracer.accesses(tree)),
             summed_up=frozenset(self._summed_up(tracer)),
+            zones=frozenset(
+                it.text("zone") for query in (tree, *views.values()) for it in query.find_all(exp.AtTimeZone)
+            ),
         )
 
     def _cuts_of_condition(self, test: Any) -> list[Placed]:
@@ -140,7 +144,10 @@ class _Reader:
         placed = [(column, cut) for column, cut in self._cuts(test) if any(column is it for it in columns)]
         if placed and not test.find(exp.AggFunc):
             return placed
-        return list(map(untraceable, columns)) if self._bounds(test) else []
+        # A test of a group's total places the group, whose other totals count its later rows too.
+        totals = test.parent_select.find_all(exp.AggFunc) if test.find(exp.AggFunc) else ()
+        looks_ahead = any(not isinstance(it, exp.Min) for it in totals)
+        return [untraceable(column, looks_ahead) for column in columns] if self._bounds(test) else []
 
     def _summed_up(self, tracer: Tracer) -> Iterator[str]:
         exp = self._exp

@@ -20,6 +20,7 @@ class Reach(NamedTuple):
     later_windows: bool = False  # a row counts in them as well
     all_windows: bool = False
     other_zone: bool = False
+    looks_ahead: bool = False  # a window counts rows that come after its end
 
     @property
     def is_lookup(self) -> bool:
@@ -46,28 +47,32 @@ def reach_in_query(
     use = window_use(run)
     if use is None:
         return None
+    has_own_zone = use.zones <= {str(run.model.tz)}
     table = read.upstream.rpartition(".")[2].lower()
     found = [cuts for name, cuts in use.accesses if name[1] == table and (not schema or name[0] in ("", schema))]
     if not found:
         view = (read.view or "").rpartition(".")[2].lower()
         found = [cuts for name, cuts in use.accesses if name[1] == view]
         # It is read through a view whose query is not at hand, and which may have renamed or computed the column.
-        return _reach(found)._replace(columns=None) if any(found) else None
+        return _reach(found, has_own_zone)._replace(columns=None) if any(found) else None
     own = [[cut for cut in cuts if cut.table or may_have(cut.column)] for cuts in found]
     is_cut_unseen = windowed and not any(access.cuts for access in use.accesses)
-    return _reach(own) if any(own) or is_cut_unseen else Reach(frozenset())
+    return _reach(own, has_own_zone) if any(own) or is_cut_unseen else Reach(frozenset())
 
 
-def _reach(places: Sequence[Sequence[Cut]]) -> Reach:
+def _reach(places: Sequence[Sequence[Cut]], has_own_zone: bool) -> Reach:
     """Takes the cuts at each place where a query reads one table."""
     columns: set[str] = set()
-    later_windows = other_zone = False
+    later_windows = other_zone = all_windows = looks_ahead = False
     for cuts in places:
         with_end = {cut.column for cut in cuts if cut.is_upper and not cut.reaches_ahead}
         with_start = {cut.column for cut in cuts if cut.is_lower and not cut.reaches_back}
         if not with_end:
-            return Reach(all_windows=True)
+            all_windows = True
+            looks_ahead |= any(cut.reaches_ahead or cut.is_lower for cut in cuts)
         columns |= with_end & with_start or with_end
         later_windows |= not with_end & with_start
         other_zone |= any(cut.in_other_zone for cut in cuts)
-    return Reach(frozenset(columns), later_windows, other_zone=other_zone)
+    if all_windows:
+        return Reach(all_windows=True, looks_ahead=looks_ahead)
+    return Reach(frozenset(columns), later_windows, other_zone=other_zone, looks_ahead=other_zone and not has_own_zone)

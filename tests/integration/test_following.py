@@ -522,3 +522,33 @@ def test_a_stateless_backfill_of_a_balance_first_loads_the_earlier_windows_that_
     dw.load(model("raw", state=None, target=REPLACES, read=giving(10)), since=day(0), until=day(3))
     dw.load(model("raw", state=None, target=REPLACES), balance, tags="[balance]", since=day(2), until=day(3))
     assert numbers(dw, "balance") == [10, 20, 30]
+
+
+@pytest.mark.parametrize("stateful", [True, False])
+@pytest.mark.parametrize(
+    ("where", "expected", "most_loaded"),
+    [
+        ("at >= {{ since }} AND at < {{ until }} + interval '2 days'", [72, 72, 72, 72, 48, 24], 6),
+        ("(at AT TIME ZONE 'America/Phoenix')::date = {{ since }}::date", [24, 24, 24, 24, 24, 17], 3),
+        ("(at AT TIME ZONE 'UTC')::date = {{ since }}::date", [24] * 6, 1),
+    ],
+)
+def test_a_query_that_looks_ahead_follows_the_new_windows_of_its_input(dw, stateful, where, expected, most_loaded):
+    models = model("raw", "@hourly"), summing("mart", "raw", where=where)
+    for today in range(1, 7):
+        report = dw.load(*models, now=day(today), state_disabled=not stateful)
+    assert numbers(dw, "mart") == expected
+    assert len(report.models["dw.s.mart"].applied) == most_loaded or not stateful
+    assert not dw.load(*models, now=day(6)).models["dw.s.mart"].applied
+
+
+def test_a_snapshot_with_no_state_waits_for_an_input_that_could_not_be_built_again(dw):
+    def project(stock):
+        query = "SELECT {{ since }} AS at, n FROM {{ ref('s.stock') }}"
+        return model("stock", None, read=stock, state=None), model(query_builder=query, target=REPLACES, state=None)
+
+    dw.load(*project(giving(1)), now=day(1))
+    assert not dw.run(*project(failing_on(None)), now=day(2)).ok
+    assert numbers(dw, "t") == [1]
+    dw.load(*project(giving(2)), now=day(2))
+    assert numbers(dw, "t") == [1, 2]

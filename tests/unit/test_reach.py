@@ -13,6 +13,7 @@ from tests.kit import day, days, model
 BY_PLACED = Reach(frozenset({"placed"}))
 AND_LATER = Reach(frozenset({"placed"}), later_windows=True)
 ALL = Reach(all_windows=True)
+AHEAD = Reach(all_windows=True, looks_ahead=True)
 LOOKUP = Reach(frozenset())
 
 VIEWS = {
@@ -25,6 +26,10 @@ VIEWS = {
 
 def cut(column):
     return f"{column} >= SINCE AND {column} < UNTIL"
+
+
+def above(value, ending="", distinct=""):
+    return f"SELECT * FROM (SELECT {distinct} placed, {value} FROM s.orders {ending}) a WHERE {cut('placed')}"
 
 
 def planned(query):
@@ -54,7 +59,23 @@ def planned(query):
         ("SELECT * FROM s.orders WHERE placed >= SINCE - interval '1 day' AND placed < UNTIL", AND_LATER),
         ("SELECT * FROM s.orders WHERE placed < UNTIL AND closed >= SINCE", AND_LATER),
         ("SELECT * FROM s.orders WHERE placed < UNTIL AND (closed IS NULL OR closed >= SINCE)", AND_LATER),
-        ("SELECT * FROM s.orders WHERE placed >= SINCE AND placed < UNTIL + interval '7 days'", ALL),
+        ("SELECT * FROM s.orders WHERE placed >= SINCE AND placed < UNTIL + interval '7 days'", AHEAD),
+        ("SELECT SINCE, (SELECT min(placed) FROM s.orders WHERE placed >= UNTIL)", AHEAD),
+        (above("lead(n) OVER (ORDER BY placed)"), AHEAD),
+        (above("sum(n) OVER (ORDER BY placed ROWS BETWEEN 3 PRECEDING AND 3 FOLLOWING)"), AHEAD),
+        (above("n / sum(n) OVER (PARTITION BY id)"), AHEAD),
+        (above("row_number() OVER (PARTITION BY id ORDER BY placed DESC)"), AHEAD),
+        (above("rank() OVER (ORDER BY n)"), AHEAD),
+        (above("rank() OVER (PARTITION BY placed::date ORDER BY n)"), ALL),
+        (above("row_number() OVER (PARTITION BY id ORDER BY placed)"), ALL),
+        (above("sum(n) OVER w", "WINDOW w AS (ORDER BY placed)"), ALL),
+        (above("sum(n) OVER w", "WINDOW w AS (ORDER BY placed ROWS BETWEEN 1 PRECEDING AND 1 FOLLOWING)"), AHEAD),
+        (above("n", "ORDER BY id, placed DESC", "DISTINCT ON (id)"), AHEAD),
+        (above("n", "ORDER BY id, placed", "DISTINCT ON (id)"), ALL),
+        (f"SELECT * FROM (SELECT max(placed) AS f FROM s.orders GROUP BY id) a WHERE {cut('f')}", AHEAD),
+        (f"SELECT * FROM (SELECT min(placed) AS f, sum(n) FROM s.orders GROUP BY id) a WHERE {cut('f')}", AHEAD),
+        (f"SELECT id FROM s.orders GROUP BY id HAVING {cut('max(placed)')}", AHEAD),
+        (f"SELECT sum(n) FROM s.orders GROUP BY id HAVING {cut('min(placed)')}", AHEAD),
         (f"SELECT * FROM (SELECT placed, lag(n) OVER (ORDER BY placed) FROM s.orders) a WHERE {cut('placed')}", ALL),
         (f"SELECT * FROM (SELECT min(placed) AS f FROM s.orders GROUP BY id) a WHERE {cut('f')}", ALL),
         (f"SELECT id FROM s.orders GROUP BY id HAVING {cut('min(placed)')}", ALL),
