@@ -299,6 +299,9 @@ class Committer:
         run, window = self._run, writer.window
         seen = 0 if window in self._agenda.for_now and self._model.follow_upstream is not False else self._agenda.seen
         entries = [Entry(Kind.LANDED, window, str(run.run_id), seen, self._as_of, writer.row_count), *writer.changes]
+        if window != ALL_TIME:
+            # Readers heard of it when it was asked for, but one that reads other windows too may have run since.
+            entries += self._ledger.contents.changes_in([window])
         if writer.empties and window != ALL_TIME:
             entries.append(Entry(Kind.GONE))
         if self._lands_in_each_run and self._model.appends:

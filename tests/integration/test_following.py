@@ -552,3 +552,12 @@ def test_a_snapshot_with_no_state_waits_for_an_input_that_could_not_be_built_aga
     assert numbers(dw, "t") == [1]
     dw.load(*project(giving(2)), now=day(2))
     assert numbers(dw, "t") == [1, 2]
+
+
+def test_a_running_total_follows_an_earlier_window_whose_reload_failed_at_first(dw):
+    running = summing("mart", "raw", where="at >= {{ since }} - interval '9 days' AND at < {{ until }}")
+    dw.load(model("raw"), running)
+    dw.reset("raw", since=day(0), until=day(1))
+    dw.run(model("raw", read=failing_on(day(0))), running)
+    dw.load(model("raw", read=giving(10)), running)
+    assert numbers(dw, "mart") == [10, 11, 12]
