@@ -12,6 +12,7 @@ _METHODS = {
     "BollhavDagFactory": "timer stateless task_group asset",
     "BollhavMsSqlHook": "connect",
     "BollhavPostgresHook": "connect",
+    "BollhavStateHook": "store",
     "Check": "not_null unique accepted_values min_rows",
     "Curfew": "work_hours business_hours after_work overnight weekend lifts_at",
     "Model": "name is_view is_table is_temporal is_timeless stateful upstream_names source_names single_upstream "

@@ -171,12 +171,16 @@ def do_the_rest(backend):
     book.tidy(landings=100)
 
 
-def keep_keys(backend):
+def keep_keys(backend, driver):
     target = {"columns": COLUMNS, "write_mode": WriteMode.UPSERT_NO_DELETE}
     table = destination.Destination(backend, model(target=target), backend.describe(TableName(NAME, NAME)))
     table.key_log.create()
     table.key_log.add_empty([WINDOW])
     table.key_log.prune_now_and_then(10**9)
+    lost, _ = table.key_log.take_out(WINDOW, but_for=table.table)
+    driver.first_answers = {"SELECT DISTINCT since_us": [[(0, 1)]]}
+    table.key_log.drop_keys_of_other_windows(WINDOW, lost)
+    table.delete(table.key_log.is_among_sql(lost))
     for sql in (*(MssqlColumn("c", data_type=it).sql_type for it in MssqlType), "XML"):
         columns = [LiveColumn(NAME, value_type(sql))]
         backend.rows(f"SELECT 1 FROM {backend.changed_rows_sql(table.table, table.table, columns, [NAME], 1)}")
@@ -292,9 +296,9 @@ def test_every_statement_of_the_backend_parses(monkeypatch):
     for version in ("Microsoft SQL Server", "Babelfish"):
         backend = MssqlBackend(object(), driver := Recorder(version))
         load_in_every_way(backend)
-        for work in (do_the_rest, keep_keys, keep_history, catch_up, edit_tables, keep_records):
+        for work in (do_the_rest, keep_history, catch_up, edit_tables, keep_records):
             work(backend)
-        for work in (keep_mirrors, sweep, compare_with_production):
+        for work in (keep_keys, keep_mirrors, sweep, compare_with_production):
             work(backend, driver)
             driver.first_answers = {}
         batches += driver.batches
