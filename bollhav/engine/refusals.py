@@ -34,7 +34,7 @@ def look_for_lost_table(run: ModelRun, data: Backend, schedule: Schedule) -> Liv
     model = run.model
     was_a_table = model.is_table and model.target.database and not schedule.progress.query_digest
     is_meant = run.state_mode(stateful=True) is StateMode.TORCH or run.options.mark_applied
-    if is_meant or not (was_a_table and schedule.has_applied()):
+    if is_meant or not (was_a_table and schedule.has_applied):
         return None
     # Another worker may have created the table and applied a window since the first look.
     if live := describe_target(data, model.target):

@@ -23,7 +23,7 @@ def settle_disagreement(run: ModelRun, ledger: Ledger, schedule: Schedule | None
 
     Those that no ledger has seen, such as another program's, are taken on trust. The others have been lost.
     """
-    if not (schedule and schedule.table and schedule.fits_model):
+    if not (schedule and schedule.table and schedule.fits_model and schedule.has_applied):
         return Disagreement()
     progress = schedule.progress
     applied = schedule.table.applied_among(progress.filled - ledger.contents.current)

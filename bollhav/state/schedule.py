@@ -57,8 +57,9 @@ class Schedule:
         rows = self.progress.filled.hull
         return rows is not None and (rows == ALL_TIME) == (self._run.calendar is None)
 
+    @property
     def has_applied(self) -> bool:
-        return bool(self.table and self.table.rows([Status.APPLIED], limit=1))
+        return self._survey.has_applied
 
     def requests(self) -> Iterator[Request]:
         """Yields the resets, both of windows that have a row and of those that have none."""

@@ -72,6 +72,7 @@ class Survey:
     disturbed: bool = False  # something other than our own runs has touched the rows
     rows_deleted: int = 0
     highest_status: str = Status.APPLIED.value
+    has_applied: bool = False
 
 
 class StateTable:
@@ -106,8 +107,8 @@ class StateTable:
 
     def survey(self, entry: Entry | None, *, in_full: bool = False) -> Survey:
         """Returns the recorded progress where it can be trusted, else what the rows themselves say."""
-        [(first, last, has_unit, deleted, highest)] = self.run("fingerprint", self.quoted)
-        highest = highest or Status.APPLIED.value
+        [(first, last, has_unit, deleted, lowest, highest)] = self.run("fingerprint", self.quoted)
+        highest, has_applied = highest or Status.APPLIED.value, lowest == Status.APPLIED.value
         progress = replace(entry.progress, grid=entry.recorded_grid) if entry else Progress()
         spans = list(progress.filled)
         if spans and spans[0] != ALL_TIME:
@@ -115,9 +116,9 @@ class StateTable:
         else:
             ends_agree = has_unit == bool(spans) and first is None
         if entry and entry.ours and ends_agree and deleted == entry.rows_deleted and not in_full:
-            return Survey(progress, False, deleted, highest)
+            return Survey(progress, False, deleted, highest, has_applied)
         filled = self.coverage(*Status)
-        return Survey(replace(progress, filled=filled), bool(filled), deleted, highest)
+        return Survey(replace(progress, filled=filled), bool(filled), deleted, highest, has_applied)
 
     def coverage(self, *statuses: Status) -> Spans:
         return self._coverage(ALL_TIME, statuses, "true")

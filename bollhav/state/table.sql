@@ -4,10 +4,10 @@
 
 -- name: fingerprint
 -- Cheap signs of rows deleted behind our back, which would otherwise be windows that nobody owes.
--- The statuses sort as applied, blocked, error, pending, running, so the highest tells which ones there cannot be.
+-- The statuses sort as applied, blocked, error, pending, running, so the extremes tell which ones there cannot be.
 SELECT min(since), max(since), EXISTS (SELECT FROM {table} WHERE since IS NULL),
        pg_stat_get_tuples_deleted($1::text::regclass),
-       max(status)
+       min(status), max(status)
 FROM {table}
 
 -- name: coverage
