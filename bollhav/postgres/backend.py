@@ -79,6 +79,7 @@ class PostgresBackend(Backend):
     database = Database.POSTGRES
     guards_partition = True
     skips_unchanged_rows = True
+    fewest_new_rows = upserts.MANY_ROWS
     subquery_fence = " OFFSET 0"
     conn: psycopg.Connection[Any]
 

@@ -19,14 +19,14 @@ if TYPE_CHECKING:
 
     from bollhav.postgres.backend import PostgresBackend
 
-_MANY_ROWS = 2000
+MANY_ROWS = 2000
 _HAS_MERGE = 150000
 _ROOM_TO_JOIN = "SELECT set_config(name, '128MB', true) FROM pg_settings WHERE name = 'work_mem' AND source = 'default'"
 _ORDERED = (Kind.INTEGER, Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMPTZ, Kind.TEXT, Kind.DECIMAL)
 
 
 def prepare_to_join(backend: PostgresBackend, stage: TableName, key: Sequence[str], rows: int) -> None:
-    if rows >= _MANY_ROWS:
+    if rows >= MANY_ROWS:
         backend.execute(f"{_ROOM_TO_JOIN}; ANALYZE {backend.dialect.table(stage)} ({backend.names(key)})")
 
 
@@ -41,7 +41,7 @@ def changed_rows_sql(
     target, source, names = backend.dialect.table(table), backend.dialect.table(stage), backend.names
     same_key = f"({names(key, 'present.')}) = ({names(key, 'incoming.')})"
     present = f"{target} AS present ON {same_key}"
-    if rows < _MANY_ROWS:  # such a stage has no statistics, and the planner might read the whole target for it
+    if rows < MANY_ROWS:  # such a stage has no statistics, and the planner might read the whole target for it
         present = f"LATERAL (SELECT * FROM {target} AS present WHERE {same_key} OFFSET 0) AS present ON true"
     differs = differs_sql(
         backend, [column.name for column in columns if column.name not in key], "present.", "incoming."
@@ -73,7 +73,7 @@ def upsert(
         + f"WHEN MATCHED AND {differs} THEN {update} " * bool(others)
         + f"WHEN NOT MATCHED THEN INSERT ({names(every)}) VALUES ({names(every, 'excluded.')})"
     )
-    may_merge = rows >= _MANY_ROWS and backend.conn.info.server_version >= _HAS_MERGE
+    may_merge = rows >= MANY_ROWS and backend.conn.info.server_version >= _HAS_MERGE
     if not (may_merge and _unless_a_key_is_taken(backend, lambda: backend.execute(merge))):
         backend.execute(
             f"INSERT INTO {target} AS present ({names(every)}) SELECT {names(every)} FROM {source} "
@@ -91,7 +91,7 @@ def load_if_new(
 ) -> bool:
     """Loads the rows straight into the table where it has none in the range of their keys."""
     ordered = [column for column in key if column.type.kind in _ORDERED]
-    if rows.num_rows < _MANY_ROWS or ordered != list(key):
+    if rows.num_rows < MANY_ROWS or ordered != list(key):
         return False
     import pyarrow.compute as pc
 

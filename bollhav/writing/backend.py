@@ -77,6 +77,7 @@ class Backend(ABC):
     indexes_partition_column = False  # whether `create_table` always does so itself
     guards_partition = False  # whether `insert_query_within` may write the target itself, and needs no staging table
     skips_unchanged_rows = False  # whether `upsert` writes only the rows of `changed_rows_sql`
+    fewest_new_rows: int | None = None  # that `load_if_new` takes, if it takes any
     subquery_fence = ""  # ends a subquery that the planner is to run as it stands
 
     def __init__(self, conn: Any) -> None:

@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
+from bollhav.definition.dialect import TableName
 from bollhav.definition.model import Model
 from bollhav.errors import DataError, TargetError
 from bollhav.intervals import TZInterval
@@ -195,20 +196,38 @@ class Writer:
             raise TargetError(f"{self.model.name}: {UNIT_ENDED}")
 
     def _load(self, rows: pa.Table) -> None:
-        destination = self.destination
         if self.mode.partition:
             self.mode.partition.refuse_outsiders(rows)
         self._require_transaction()
-        load_into = partial(
-            self.backend.load, columns=destination.columns, rows=rows, model=self.model.name, first_row=self.row_count
-        )
-        may_skip_stage = not (self._stage or self._stages_all or self.backend.changes_block_readers)
-        may_skip_stage = may_skip_stage and self.backend.loads_directly(destination.live, destination.columns)
-        if not (may_skip_stage and self.mode.load(rows, partial(load_into, destination.table))):
-            self._staged().received(rows)
-            self.mode.stages(rows)
-            load_into(self._staged().table)
+        if self._load_directly(rows):
+            return
+        may_be_new = self.mode.new_keys_at_end(rows, self._stage) if self._may_skip_stage() else 0
+        others = rows[: rows.num_rows - may_be_new]
+        if others.num_rows:
+            self._load_into_stage(others)
+        if may_be_new and not self._load_directly(rows[-may_be_new:], past_the_stage=True):
+            self._load_into_stage(rows[-may_be_new:])
+
+    def _may_skip_stage(self) -> bool:
+        backend, destination = self.backend, self.destination
+        is_needed = self._stages_all or backend.changes_block_readers
+        return not is_needed and backend.loads_directly(destination.live, destination.columns)
+
+    def _load_directly(self, rows: pa.Table, *, past_the_stage: bool = False) -> bool:
+        """Puts the rows straight into the table, if it may. They would overtake any that are staged."""
+        may_try = (past_the_stage or self._stage is None) and self._may_skip_stage()
+        if is_loaded := may_try and self.mode.load(rows, partial(self._bulk_load, self.destination.table, rows)):
+            self.row_count += rows.num_rows
+        return is_loaded
+
+    def _load_into_stage(self, rows: pa.Table) -> None:
+        self._staged().received(rows)
+        self.mode.stages(rows)
+        self._bulk_load(self._staged().table, rows)
         self.row_count += rows.num_rows
+
+    def _bulk_load(self, table: TableName, rows: pa.Table) -> None:
+        self.backend.load(table, self.destination.columns, rows, model=self.model.name, first_row=self.row_count)
 
     def _staged(self) -> Stage:
         self._stage = self._stage or Stage(self.destination)

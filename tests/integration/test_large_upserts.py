@@ -66,3 +66,16 @@ def test_rows_that_have_not_changed_are_not_rewritten(dw):
     before = dw.sql("SELECT ctid::text, xmin::text FROM s.t")
     dw.load(it, now=day(2))
     assert dw.sql("SELECT ctid::text, xmin::text FROM s.t") == before
+
+
+@pytest.mark.parametrize("frame_size", [3 * SIZE, SIZE])
+@pytest.mark.parametrize("repeated", [[], [(2 * SIZE - 1, 5)]], ids=["distinct", "a new key comes early too"])
+def test_new_keys_after_old_ones_end_as_if_all_were_merged(dw, frame_size, repeated):
+    rows = [*repeated, *((key, 1) for key in range(SIZE // 2, 3 * SIZE))]
+    dw.load(upserting([[(key, 0) for key in range(SIZE)]]), now=day(1))
+    later = upserting([rows[first : first + frame_size] for first in range(0, len(rows), frame_size)])
+    assert dw.load(later, now=day(2)).totals()["rows"] == len(rows)
+    dw.load(
+        upserting([[(key, 0) for key in range(3 * SIZE)]]), state_mode=StateMode.BULLDOZER, since=day(0), until=day(1)
+    )
+    assert dw.sql("SELECT n, count(*) FROM s.t GROUP BY n ORDER BY n") == [(0, SIZE // 2), (1, 3 * SIZE - SIZE // 2)]

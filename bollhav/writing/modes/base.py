@@ -67,6 +67,10 @@ class Mode:
         self.times.add_frame(rows)
         return True
 
+    def new_keys_at_end(self, rows: pa.Table, stage: Stage | None) -> int:
+        """Returns how many of a frame's last rows are worth giving to `load`, although the others must be staged."""
+        return 0
+
     def stages(self, rows: pa.Table) -> None:
         """Is shown each frame that goes into the staging table."""
         self.times.add_frame(rows)

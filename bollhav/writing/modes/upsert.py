@@ -14,6 +14,7 @@ from bollhav.writing.destination import Destination
 from bollhav.writing.ledger import Contents, Entry, Ledger
 from bollhav.writing.lost_keys import LostKeys
 from bollhav.writing.modes.base import Mode
+from bollhav.writing.serial_key import SerialKey
 from bollhav.writing.stage import Stage
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ class Upsert(Mode):
         self._overwritten = Spans()  # the later time whose rows this window may have replaced
         self._parts: list[tuple[TZInterval, int]] = []  # the windows that it is made of, each with its number of rows
         self._has_changed = False
+        self._serial_key = SerialKey(destination)
 
     def takes_windows(self, windows: Sequence[TZInterval], counts: Sequence[int]) -> None:
         self._parts = list(zip(windows, counts, strict=True))
@@ -61,7 +63,14 @@ class Upsert(Mode):
         self.times.add_frame(rows)
         return True
 
+    def new_keys_at_end(self, rows: pa.Table, stage: Stage | None) -> int:
+        """An extract in the order of a serial key ends with the new rows, which need not be merged."""
+        if self._parts or self.ledger.landed.overlaps(self.window) or (stage and stage.has_query_rows):
+            return 0
+        return self._serial_key.count_new_at_end(rows)
+
     def stages(self, rows: pa.Table) -> None:
+        self._serial_key.note_staged(rows)
         self._staged_times_are_inside = self._staged_times_are_inside and self.times.are_inside(rows)
 
     def sees_all_staged(self, stage: Stage) -> None:
