@@ -110,16 +110,23 @@ def mirror(rig: Rig) -> Iterator[Figure]:
         sql(source, f"UPDATE shop.orders SET amount = amount + 1, updated_at = '{_END} 12:00Z' WHERE id % 100 = 0")
         for dsn in (source, ours, theirs):
             settle(dsn)
+        busy_before = _busy_seconds(ours)
         later = {name: tick("2025-01-02") for name, (_, tick) in ticks.items()}
+        in_server = _busy_seconds(ours) - busy_before
         for name, (dsn, _) in ticks.items():
             for mart, by in _MARTS.items():
                 wanted = checksum(source, _SALES.format(grain="day", by=by, orders="shop.orders", within="true"))
                 expect(f"{name}'s {mart}", checksum(dsn, f"SELECT at, {by}, orders, amount FROM marts.{mart}"), wanted)
     rows = f"{rig.size(ROWS):,} rows"
     yield from side_by_side(f"a mirror's first load of {rows}, and its two marts", first, {})
-    yield from side_by_side(
-        f"a mirror's tick with 1% of {rows} changed, and its two marts", later, dict.fromkeys(later, 2)
-    )
+    work = f"a mirror's tick with 1% of {rows} changed, and its two marts"
+    yield from side_by_side(work, later, dict.fromkeys(later, 2))
+    yield Figure(work, later[OURS], "its statements in the target", in_server)
+
+
+def _busy_seconds(dsn: str) -> float:
+    """Returns for how long the database has been running the statements of sessions that have ended."""
+    return float(sql(dsn, "SELECT active_time / 1000 FROM pg_stat_database WHERE datname = current_database()")[0][0])
 
 
 def _create_orders(rig: Rig, dsn: str) -> None:
