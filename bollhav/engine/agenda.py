@@ -78,8 +78,10 @@ class Agenda:
         """Its table. Where that is as it was, it is described only if there is a window to load."""
         self._is_as_it_was = self._look_at_table()
         applied_but_owed, trusted = settle_disagreement(run, self.ledger, self.schedule)
-        was_current = self.ledger.contents.current
+        before = self.ledger.contents
         wanted = self._bring_ledger_up_to_date()
+        # Another worker may have landed windows just before they were asked for again.
+        was_current = before.current | self.ledger.contents.landed_after(before.number)
         self.seen = self.ledger.contents.number
         """The number up to which loads from this agenda answer what the ledger asks for."""
         if self.schedule and site.writes_state:

@@ -311,7 +311,8 @@ class Committer:
     def _was_overtaken(self, before: Contents, guarded: list[TZInterval]) -> bool:
         """Reads the ledger again, and returns whether another load has changed what it says of these windows."""
         after, spans = self._ledger.read(), Spans(guarded)
-        if any(after.newest(kind) != before.newest(kind) for kind in (Kind.DEFINED, Kind.ALTERED)):
+        is_restored = after.number < before.number
+        if is_restored or any(after.newest(it) != before.newest(it) for it in (Kind.DEFINED, Kind.ALTERED)):
             return True
         return bool(after.landed_after(before.number) & spans) or after.landed & spans != before.landed & spans
 

@@ -134,6 +134,22 @@ def test_rows_that_the_user_says_are_gone_are_appended_again_once(dw, how):
     assert dw.loaded() == first(3)
 
 
+def test_a_load_goes_on_when_the_target_is_restored_under_it(dw):
+    def read(run, interval):
+        if interval.since == day(2) and not restored:
+            restored.append(dw.sql("DELETE FROM s.t WHERE at = %s", day(1)))
+            dw.sql("DELETE FROM s.z_bollhav_ledger WHERE number > %s", backed_up)
+        return [{"at": interval.since, "n": 1}]
+
+    restored = []
+    dw.load(model(), now=day(1))
+    [(backed_up,)] = dw.sql("SELECT max(number) FROM s.z_bollhav_ledger")
+    dw.load(model(), now=day(2))
+    dw.load(model(read=read))
+    dw.load(model())
+    assert dw.loaded() == first(3)
+
+
 def test_a_reset_while_state_has_no_window_is_done_by_the_next_run_alone(dw):
     dw.load(model(), now=day(0, hours=5))
     dw.load(model(), state_disabled=True, since=day(0), until=day(1))

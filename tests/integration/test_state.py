@@ -1,6 +1,7 @@
 """What a stateful model owes, and what happens to a unit that fails."""
 
 import threading
+import time
 from functools import partial
 from zoneinfo import ZoneInfo
 
@@ -237,7 +238,9 @@ def test_a_dropped_target_stops_the_model_and_names_torch(any_dw):
 @pytest.mark.parametrize("deleted", [0, 1, 2])
 def test_a_state_row_deleted_by_hand_comes_back_from_the_ledger(dw, deleted):
     dw.load(model(target=REPLACES))
-    dw.state_sql(f"DELETE FROM {dw.state_table()} WHERE since = '{day(deleted)}'; SELECT pg_stat_force_next_flush()")
+    dw.state_sql(f"DELETE FROM {dw.state_table()} WHERE since = '{day(deleted)}'")
+    while dw.state_sql("SELECT pg_stat_get_tuples_deleted(%s::regclass)", dw.state_table()) == [(0,)]:
+        time.sleep(0.05)  # the server counts it a moment later
     assert dw.load(model(target=REPLACES))["dw.s.t"].applied == []
     assert dw.state() == ["applied"] * 3
 

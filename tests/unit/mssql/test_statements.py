@@ -308,6 +308,7 @@ def test_every_statement_of_the_backend_parses(monkeypatch):
     modules = [*package.glob("writing/**/*.py"), *package.glob("mssql/*.py"), *package.glob("engine/loaders/*.py")]
     modules += [Path(it.__file__) for it in (diffing, sweeping)]
     modules = [it for it in modules if not it.stem.endswith(("driver", "connection", "inserts"))]
+    modules.remove(package / "writing/serial_key.py")  # only Postgres takes that short cut
     assert set().union(*map(lines_that_send_sql, modules)) - callers == set(), "this test sends nothing from there"
 
 
