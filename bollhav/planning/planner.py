@@ -100,7 +100,7 @@ def share_out_needs(runs: Sequence[ModelRun], graph: Graph) -> None:
     """Tells each input what its stateless readers' latest windows need of it, which may be more than its own latest."""
     by_name = {run.model.name: run for run in runs}
     for run in reversed(runs):
-        if run.wants_state or run.model.is_view or not run.model.upstream:
+        if run.wants_state or run.model.is_view or not run.node.reads:
             continue
         spans = run.for_readers | [run.stateless_scope()]
         reads = reads_of(run.node, finder(graph), in_sandbox=bool(run.model.target.suffix))

@@ -89,10 +89,10 @@ def test_what_reads_its_own_table_finds_the_window_empty_as_on_any_database(db, 
     def read(run, interval):
         return rows_at(interval, 20 + sum(frame.num_rows for frame in run.query("SELECT n FROM s.t")))
 
-    db.load(db.model(mode=RECREATE))
-    db.load(db.model(mode=RECREATE, query_builder=query))
+    db.load(db.model(mode=RECREATE, begin=day(2)))
+    db.load(db.model(mode=RECREATE, begin=day(2), query_builder=query))
     assert db.values() == [10]
-    db.load(db.model(mode=RECREATE, read=read))
+    db.load(db.model(mode=RECREATE, begin=day(2), read=read))
     assert db.values() == [20]
 
 

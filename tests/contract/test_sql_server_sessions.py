@@ -65,7 +65,7 @@ def test_an_error_in_a_query_is_the_servers_message(sql_server):
     said = 'relation "nowhere" does not exist (error 33557097)'
     said = said if db.is_babelfish else "Invalid object name 'nowhere'. (error 208)"
     query = "SELECT * FROM nowhere"
-    assert db.error(db.model(chunk=None, query_builder=query)) == said
+    assert db.error(db.model(chunk=None, query_builder=query)) == f"dw.s.t, line 1 of its query: {said}\n  {query}"
     assert db.error(db.model(read=lambda run, interval: run.query(query))) == said
 
 

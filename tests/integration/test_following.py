@@ -561,3 +561,8 @@ def test_a_running_total_follows_an_earlier_window_whose_reload_failed_at_first(
     dw.run(model("raw", read=failing_on(day(0))), running)
     dw.load(model("raw", read=giving(10)), running)
     assert numbers(dw, "mart") == [10, 11, 12]
+
+
+def test_a_query_that_reads_only_itself_loads_its_missing_windows_with_no_state(dw):
+    dw.load(model(query_builder="SELECT {{ since }} AS at, count(*) + 1 AS n FROM s.t", target=REPLACES, state=None))
+    assert numbers(dw, "t") == [1, 2, 3]
