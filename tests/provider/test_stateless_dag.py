@@ -202,7 +202,7 @@ def test_a_failed_model_holds_its_dependants_and_reports_why(project, run, dw):
     assert "the source is down" in outcome.report("s.a")["models"][0]["errors"][0]
 
 
-def test_a_window_that_is_not_ready_fails_the_task_with_that_reason_and_is_retried(project, run, dw):
+def test_a_window_that_is_not_ready_fails_the_task_with_that_reason_and_is_retried(project, run, dw, capfd):
     models = """
     def read(run, interval):
         if first_time("asked"):
@@ -211,10 +211,9 @@ def test_a_window_that_is_not_ready_fails_the_task_with_that_reason_and_is_retri
 
     t = model(read=read)
     """
-    note = '{**RETRY, "on_retry_callback": lambda context: (FOLDER / "why").write_text(str(context["exception"]))}'
-    project.define(models, RETRYING.replace("RETRY", note))
+    project.define(models, RETRYING)
     assert (run(day(1)).tasks["s.t"].try_number, dw.loaded()) == (2, [day(0)])
-    assert "not ready: the file has not come" in (project.folder / "why").read_text()
+    assert "not ready: the file has not come" in "".join(capfd.readouterr())
 
 
 def test_a_body_that_reads_its_own_truncated_table_on_another_connection_times_out(project, run, dw):
