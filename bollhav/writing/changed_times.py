@@ -28,6 +28,8 @@ _NEAR = 400 * _DAY  # times this near the window are grouped by the hour, and th
 _MOST_SPANS = 48  # for one column of one window
 _FEW_SPANS = 4  # which are not worth importing NumPy for
 _FEW_ROWS = 200
+_TIMES_AT_ONCE = 16_000  # the arrays for so few stay in the cache, and need no new pages of memory
+_SPANS_IN_A_SLICE = 4 * _MOST_SPANS
 _EPOCH = datetime(1970, 1, 1)
 # Times beyond these, such as infinity, count as these. The margin is for zones and for the readers' windows.
 _EARLIEST = to_micros(ALL_TIME.start) // _MICROS + 800 * _DAY
@@ -48,9 +50,12 @@ class ChangedTimes:
 
     def add_frame(self, rows: pa.Table) -> None:
         for column in self.columns:
-            if self._reaches_outside(column, rows):
-                seconds = _in_seconds(column, _as_integers(rows[column.name]).drop_null().to_numpy())
-                self._found[column] += bridged(seconds, seconds + _length(column), _MOST_SPANS, _HOUR)
+            if not self._reaches_outside(column, rows):
+                continue
+            times = _as_integers(rows[column.name]).drop_null()
+            for first in range(0, len(times), _TIMES_AT_ONCE):
+                seconds = _in_seconds(column, times.slice(first, _TIMES_AT_ONCE).to_numpy())
+                self._found[column] += bridged(seconds, seconds + _length(column), _SPANS_IN_A_SLICE, _HOUR)
 
     def add_rows(self, source: str, *, with_clause: str = "") -> int:
         """Adds the rows of a table or of a subquery with a name, and returns their number. There must be a column."""
