@@ -25,13 +25,14 @@ def model(
     columns: dict[str, str],
     *,
     key: str | None = None,
+    partition_on: str | None = "at",
     time: dict[str, Any] | None = None,
     target: dict[str, Any] | None = None,
     **keywords: Any,
 ) -> Model:
-    """`dw.s.<name>`, hourly and stateful. A column called `at` is its partition."""
+    """`dw.s.<name>`, hourly and stateful."""
     declared = [
-        PostgresColumn(it, data_type=PostgresType[kind], partition_on=it == "at", primary_key=it == key)
+        PostgresColumn(it, data_type=PostgresType[kind], partition_on=it == partition_on, primary_key=it == key)
         for it, kind in columns.items()
     ]
     return Model(

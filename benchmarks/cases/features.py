@@ -99,7 +99,7 @@ def _fluid(dsn: str, hours: int) -> float:
     sql(dsn, "CREATE SCHEMA s; CREATE TABLE s.t (at timestamptz, n bigint)")
     tick(dsn, by("@hourly"), mark_applied=True)
     [table] = state_tables(dsn)
-    holes = sql(dsn, f"UPDATE {table} SET status = 'pending', applied_at = NULL WHERE id % 5 = 0 RETURNING since")
+    holes = sql(dsn, f"UPDATE {table} SET status = 'pending' WHERE id % 5 = 0 RETURNING since")
     seconds = tick(dsn, by("@daily"))
     expect("the hours loaded", sql(dsn, "SELECT DISTINCT at FROM s.t ORDER BY at"), sorted(holes))
     return seconds

@@ -114,6 +114,6 @@ def _load(dsn: str, rows: pa.Table, hours: int = 1, types: dict[str, str] | None
         copy_encoded(conn, "wanted", encode(rows))
     cast = ", ".join(f"{name}::{kind.replace('_', ' ')}" for name, kind in columns.items())
     wanted = checksum(dsn, f"SELECT {cast} FROM wanted")
-    seconds = tick(dsn, model("t", hours, columns, **keywords))
+    seconds = tick(dsn, model("t", hours, columns, partition_on="at" if hours > 1 else None, **keywords))
     expect("the rows", checksum(dsn, "TABLE s.t"), wanted)
     return seconds
