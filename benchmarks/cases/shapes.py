@@ -99,7 +99,7 @@ def _from_file(
     rows = _orders(count).set_column(1, "at", pa.array(micros, pa.timestamp("us", "UTC")))
     with tempfile.TemporaryDirectory() as folder:
         write(rows, path := Path(folder, f"rows.{suffix}"))
-        return _load(dsn, rows, hours=hours, upstream=[Source("file", SourceFile(path))])
+        return _load(dsn, rows, hours=hours, partition_on="at", upstream=[Source("file", SourceFile(path))])
 
 
 def _from_query(dsn: str, count: int) -> float:
@@ -114,6 +114,6 @@ def _load(dsn: str, rows: pa.Table, hours: int = 1, types: dict[str, str] | None
         copy_encoded(conn, "wanted", encode(rows))
     cast = ", ".join(f"{name}::{kind.replace('_', ' ')}" for name, kind in columns.items())
     wanted = checksum(dsn, f"SELECT {cast} FROM wanted")
-    seconds = tick(dsn, model("t", hours, columns, partition_on="at" if hours > 1 else None, **keywords))
+    seconds = tick(dsn, model("t", hours, columns, **{"partition_on": None, **keywords}))
     expect("the rows", checksum(dsn, "TABLE s.t"), wanted)
     return seconds
