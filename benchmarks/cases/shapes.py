@@ -59,6 +59,11 @@ def _orders(count: int) -> pa.Table:
     return orders(count, seed=7)
 
 
+def _in_last_hours(count: int, hours: int) -> pa.Table:
+    micros = int(END.timestamp()) * 10**6 - (np.arange(count) % hours + 1) * 3600 * 10**6
+    return _orders(count).set_column(1, "at", pa.array(micros, pa.timestamp("us", "UTC")))
+
+
 def _wide(count: int) -> pa.Table:
     rows = _orders(count)
     return pa.table({f"{name}_{copy}": rows[name] for copy in range(25) for name in rows.column_names})
@@ -95,16 +100,16 @@ def _from_file(
     suffix: str, write: Callable[[pa.Table, Path], None], dsn: str, count: int, rows_an_hour: int | None = None
 ) -> float:
     hours = max(1, count // (rows_an_hour or count))
-    micros = int(END.timestamp()) * 10**6 - (np.arange(count) % hours + 1) * 3600 * 10**6
-    rows = _orders(count).set_column(1, "at", pa.array(micros, pa.timestamp("us", "UTC")))
+    rows = _in_last_hours(count, hours)
     with tempfile.TemporaryDirectory() as folder:
         write(rows, path := Path(folder, f"rows.{suffix}"))
         return _load(dsn, rows, hours=hours, partition_on="at", upstream=[Source("file", SourceFile(path))])
 
 
 def _from_query(dsn: str, count: int) -> float:
-    table = SourceModel(dsn_env_var="SOURCE_DSN", read_query="SELECT * FROM wanted WHERE at < {{ until }}")
-    return _load(dsn, _orders(count), upstream=[Source("wanted", table)])
+    query = "SELECT * FROM wanted WHERE at >= {{ since }} AND at < {{ until }}"
+    table = SourceModel(dsn_env_var="SOURCE_DSN", read_query=query)
+    return _load(dsn, _in_last_hours(count, 1), partition_on="at", upstream=[Source("wanted", table)])
 
 
 def _load(dsn: str, rows: pa.Table, hours: int = 1, types: dict[str, str] | None = None, **keywords: Any) -> float:
