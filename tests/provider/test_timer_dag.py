@@ -127,4 +127,5 @@ def test_a_broken_model_file_turns_the_tick_red_and_holds_only_what_may_depend_o
     assert "broken.py, line 1: SyntaxError" in task_log[0]
 
     (project.folder / "broken.py").write_text('from .models import *\nbroken = model("broken", end=day(2))\n')
-    assert units(run()) == dict.fromkeys(["dw.s.broken", "dw.s.gated", "dw.s.ungated", "dw.s.further"], 2)
+    run()  # not judged by its assets, as `dag.test` in Airflow 3.2 does not register one that a DAG has gained
+    assert [len(dw.loaded(name)) for name in ("broken", "gated", "ungated", "further")] == [2, 2, 2, 2]
