@@ -18,6 +18,7 @@ from bollhav.planning.reach import Reach, reach_in_query
 from bollhav.planning.reads import EXISTS, WHOLE, Read, reading
 from bollhav.planning.run import ModelRun
 from bollhav.writing.ledger import ON_TRUST, Contents, Entry, Kind, Ledger, column_key
+from bollhav.writing.renaming import MOVED
 
 News = tuple[Spans, Entry | None]  # what is owed again, and the entry that says how far the input has been followed
 
@@ -94,6 +95,8 @@ def _changed_windows(
     gained = TZInterval.between(old_end, end) if old_end else None
     if not (changes or gained or is_new_definition) and hole == old_hole:
         return Spans(), None
+    if not changes and _has_moved(ledger):
+        return Spans(), None  # its changes went with it, and the code that knows its new name must still find them
     reached = reach(run, read, it) if changes or old_end or is_new_definition or hole > old_hole else Reach()
     keys = None if reached.columns is None else set(map(column_key, reached.columns))
     spans = [change.span for change in changes if not change.load or keys is None or change.load in keys]
@@ -106,6 +109,12 @@ def _changed_windows(
     known_end = to_micros(end) if reached.looks_ahead else 0
     moved = Entry(Kind.FOLLOWED, load=digest(read.upstream), seen=contents.number, as_of=hole, rows=known_end)
     return Spans(owed), moved
+
+
+def _has_moved(ledger: Ledger) -> bool:
+    """Returns whether newer code has renamed the input, also since its ledger was read."""
+    defined = ledger.read().newest(Kind.DEFINED)
+    return defined is not None and defined.load == MOVED
 
 
 def reach(run: ModelRun, read: Read, it: Input) -> Reach:

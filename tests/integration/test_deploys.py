@@ -83,6 +83,20 @@ def test_old_code_does_not_make_a_table_again_that_the_new_code_has_just_renamed
     assert dw.sql("SELECT to_regclass('s.t'), (SELECT count(*) FROM s.u)") == [(None, 1)]
 
 
+def test_old_code_skips_no_change_of_an_input_that_has_just_been_renamed(dw):
+    def source(name, number, **keywords):
+        rows = lambda run, interval: [{"at": interval.since, "n": number}]  # noqa: E731
+        return model(name, read=rows, target=REPLACES, state=None, **keywords)
+
+    old, new = source("raw", 1), source("orders", 2, renamed_from="s.raw")
+    dw.load(old, reader(state=None), now=day(2))
+    dw.load(source("raw", 2), now=day(2))
+    dw.load(new, now=day(3))
+    dw.run(old, reader(state=None), tags="[t]", now=day(2))
+    dw.load(new, reader(of="orders", state=None), now=day(3))
+    assert numbers(dw) == [2, 2]
+
+
 def test_readers_follow_an_edited_view_that_could_not_be_made_at_first(dw, monkeypatch):
     above = view("top", "low"), reader(of="top")
     dw.load(raw(), view("low", "raw"), *above)
