@@ -1,6 +1,7 @@
 """The timer form under `dag.test()`."""
 
 from tests.kit import day, model
+from tests.provider.project import IS_AIRFLOW_3_2
 
 TIMER = "dag = factory().timer(ID, schedule=None)"
 ONE_FAILS_ONCE = """
@@ -127,5 +128,7 @@ def test_a_broken_model_file_turns_the_tick_red_and_holds_only_what_may_depend_o
     assert "broken.py, line 1: SyntaxError" in task_log[0]
 
     (project.folder / "broken.py").write_text('from .models import *\nbroken = model("broken", end=day(2))\n')
-    run()  # not judged by its assets, as `dag.test` in Airflow 3.2 does not register one that a DAG has gained
-    assert [len(dw.loaded(name)) for name in ("broken", "gated", "ungated", "further")] == [2, 2, 2, 2]
+    announced, names = units(run()), ("broken", "gated", "ungated", "further")
+    assert [len(dw.loaded(name)) for name in names] == [2, 2, 2, 2]
+    registered = names[1:] if IS_AIRFLOW_3_2 else names  # its `dag.test` does not register an asset that a DAG gains
+    assert announced == {f"dw.s.{name}": 2 for name in registered}
